@@ -1,0 +1,1 @@
+"""The Keras networks, one per file. Only training imports them."""

@@ -1,0 +1,1 @@
+"""Data, the training loop, export and scores. Needs the `train` extra."""

@@ -1,0 +1,1 @@
+"""Jobs, the client that runs them here or on workers, the CSV job and the `nmt` command."""
