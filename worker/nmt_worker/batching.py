@@ -1,0 +1,126 @@
+"""Cut bulk work into short jobs, and merge simultaneous chat requests into one."""
+
+import threading
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass, field
+from typing import Any
+
+from msgspec.structs import replace
+
+from nmt_worker.backend import Backend
+from nmt_worker.errors import JobFailedError, UnavailableError
+from nmt_worker.jobs import MAX_TEXTS, Job
+
+# A chat job waits for the chunk that its worker is on, so chunks are short. The size is fixed because an int8
+# translation can vary with its batch, and so that a second run cuts the chunks whose results are stored.
+CHUNK_CHARACTERS = 4000
+
+
+def chunks(texts: Iterable[str]) -> Iterator[list[str]]:
+    """Group the texts, in order, into lists that fit one job. A longer text goes alone."""
+    chunk: list[str] = []
+    size = 0
+    for text in texts:
+        if chunk and not _fits(len(chunk) + 1, size + len(text)):
+            yield chunk
+            chunk, size = [], 0
+        chunk.append(text)
+        size += len(text)
+    if chunk:
+        yield chunk
+
+
+def _fits(count: int, characters: int) -> bool:
+    return count <= MAX_TEXTS and characters <= CHUNK_CHARACTERS
+
+
+def run_in_bulk(backend: Backend, threads: Executor, jobs: Iterable[Job]) -> Iterator[Any]:
+    """Yield the entries of the jobs' results in order, with only a few jobs in flight."""
+    in_flight: deque[Future[list[Any]]] = deque()
+    abandoned = threading.Event()
+    try:
+        for job in jobs:
+            in_flight.append(threads.submit(backend.run, job, "bulk", abandoned))
+            while len(in_flight) > backend.lanes("bulk"):
+                yield from in_flight.popleft().result()
+        while in_flight:
+            yield from in_flight.popleft().result()
+    finally:
+        abandoned.set()
+        for future in in_flight:
+            future.cancel()
+
+
+@dataclass
+class _Request:
+    texts: list[str]
+    future: Future[list[Any]] = field(default_factory=Future)
+
+
+class Merger:
+    """Runs chat jobs. Those that differ only in their texts, and arrive while the lanes are busy, share one job."""
+
+    def __init__(self, backend: Backend, threads: Executor) -> None:
+        self._backend = backend
+        self._threads = threads
+        self._lock = threading.Lock()
+        # Both are keyed by the job with its texts taken out.
+        self._waiting: dict[Job, deque[_Request]] = {}
+        self._busy_lanes: Counter[Job] = Counter()
+
+    def submit(self, job: Job) -> Future[list[Any]]:
+        """Return the job's future result, without blocking."""
+        request = _Request(job.texts)
+        blank = replace(job, texts=())
+        with self._lock:
+            if self._busy_lanes[blank] < self._backend.lanes("chat"):
+                self._threads.submit(self._drain, blank)
+                self._busy_lanes[blank] += 1
+            self._waiting.setdefault(blank, deque()).append(request)
+        return request.future
+
+    def _drain(self, blank: Job) -> None:
+        while batch := self._take(blank):
+            self._run(blank, batch)
+
+    def _take(self, blank: Job) -> list[_Request]:
+        """Take the waiting requests that fit one job, or give the lane up if there are none."""
+        batch: list[_Request] = []
+        count = size = 0
+        with self._lock:
+            waiting = self._waiting.get(blank)
+            while waiting:
+                count, size = count + len(waiting[0].texts), size + sum(map(len, waiting[0].texts))
+                if batch and not _fits(count, size):
+                    break
+                if (request := waiting.popleft()).future.set_running_or_notify_cancel():
+                    batch.append(request)
+            if not waiting:
+                self._waiting.pop(blank, None)
+            if not batch:
+                self._busy_lanes -= Counter([blank])
+        return batch
+
+    def _run(self, blank: Job, batch: list[_Request]) -> None:
+        job = replace(blank, texts=[text for request in batch for text in request.texts])
+        try:
+            results = iter(self._backend.run(job, "chat"))
+        except Exception as error:
+            if isinstance(error, JobFailedError) and len(batch) > 1:
+                for request in batch:  # only the request at fault is to fail
+                    self._run(blank, [request])
+                return
+            if isinstance(error, UnavailableError):
+                batch += self._take_all(blank)  # they would each wait as long to learn the same
+            for request in batch:
+                request.future.set_exception(error)
+        else:
+            for request in batch:
+                request.future.set_result([next(results) for _ in request.texts])
+
+    def _take_all(self, blank: Job) -> list[_Request]:
+        with self._lock:
+            waiting = self._waiting.pop(blank, deque())
+        return [request for request in waiting if request.future.set_running_or_notify_cancel()]
