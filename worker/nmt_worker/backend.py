@@ -40,7 +40,7 @@ class InProcess(Backend):
         return self._models.run(job)
 
     def lanes(self, queue: Queue) -> int:
-        """Return 1, so that a chat job waits for one bulk chunk at most."""
+        """Return 1: there is one copy of each model."""
         return 1
 
     def check(self, queue: Queue) -> None:

@@ -1,0 +1,88 @@
+"""The worker process: Celery's consumer, feeding tickets to a Runner."""
+
+import logging
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from celery import signals
+from celery.worker.consumer import Consumer
+from celery.worker.state import maybe_shutdown
+from kombu import Message
+from msgspec.structs import replace
+
+from nmt_worker.cluster.address import Address
+from nmt_worker.cluster.app import TASK, create_app
+from nmt_worker.cluster.runner import Runner, log
+from nmt_worker.cluster.store import Store, queue_key
+from nmt_worker.jobs import Queue
+from nmt_worker.settings import Settings
+
+_MOST_THREADS = 4  # by default: beyond this, another worker does more than another thread
+
+
+def serve(settings: Settings, queues: Sequence[Queue]) -> int:
+    """Load the models, then take jobs until SIGTERM or SIGINT. Return the exit status."""
+    address = Address.parse(settings.broker_url)
+    store = Store(address)
+    store.workers()  # a wrong address is reported before the models are loaded
+
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start a thread for every core of the host
+    for name in [name for name in os.environ if name.startswith("CELERY_")]:
+        del os.environ[name]  # meant for some other app, these would win over our settings
+    threads = settings.threads or min(usable_cores(), _MOST_THREADS)
+    runner = Runner(store, replace(settings, threads=threads), queues)
+
+    app = create_app(address)
+    app.conf.worker_consumer = _Consumer
+    app.task(name=TASK, shared=False)(runner.take)
+    signals.setup_logging.connect(lambda **_: logging.getLogger("celery").setLevel(logging.WARNING), weak=False)
+    signals.worker_ready.connect(lambda **_: runner.start(), weak=False)
+    worker = app.Worker(
+        hostname=f"nmt@{runner.info.name}",
+        queues=[queue_key(queue) for queue in queues],
+        pool="solo",
+        concurrency=1,
+        quiet=True,
+        redirect_stdouts=False,
+        without_mingle=True,
+        without_gossip=True,
+        without_heartbeat=True,
+    )
+    try:
+        worker.start()
+    finally:
+        runner.stop()
+    return int(worker.exitcode or 0)
+
+
+def usable_cores(cpu_max: Path = Path("/sys/fs/cgroup/cpu.max")) -> int:
+    """Count the cores that this process may run on, within its container's CPU limit."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    try:
+        quota, period = map(int, cpu_max.read_text().split())
+    except (OSError, ValueError):  # no such file, or a quota of "max"
+        return cores
+    return max(1, min(cores, quota // period))
+
+
+class _Consumer(Consumer):
+    """Survives messages that are not tickets, without logging their content, and returns to Redis promptly."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # kombu raises these for bytes that are not a message. They have left the queue, so reconnecting gets past them.
+        self.connection_errors += (ValueError, LookupError, TypeError, AttributeError)
+
+    def _discard(self, *details: Any) -> None:
+        log.warning("Discarded a message that is not a ticket.")
+        next(detail for detail in details if isinstance(detail, Message)).ack()
+
+    on_decode_error = on_unknown_message = on_unknown_task = on_invalid_task = _discard
+
+    def on_connection_error_after_connected(self, exc: Exception) -> None:
+        log.warning("Reconnecting to Redis after %s.", type(exc).__name__)
+
+    def ensure_connected(self, conn: Any) -> Any:
+        return conn.ensure_connection(max_retries=None, interval_start=0.5, interval_step=0, callback=maybe_shutdown)
