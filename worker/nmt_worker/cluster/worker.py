@@ -2,11 +2,13 @@
 
 import logging
 import os
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from celery import signals
+from celery.exceptions import SecurityWarning
 from celery.worker.consumer import Consumer
 from celery.worker.state import maybe_shutdown
 from kombu import Message
@@ -39,6 +41,7 @@ def serve(settings: Settings, queues: Sequence[Queue]) -> int:
     app.task(name=TASK, shared=False)(runner.take)
     signals.setup_logging.connect(lambda **_: logging.getLogger("celery").setLevel(logging.WARNING), weak=False)
     signals.worker_ready.connect(lambda **_: runner.start(), weak=False)
+    warnings.simplefilter("ignore", SecurityWarning)  # about running as root, with advice that fits only `celery`
     worker = app.Worker(
         hostname=f"nmt@{runner.info.name}",
         queues=[queue_key(queue) for queue in queues],
@@ -82,7 +85,7 @@ class _Consumer(Consumer):
     on_decode_error = on_unknown_message = on_unknown_task = on_invalid_task = _discard
 
     def on_connection_error_after_connected(self, exc: Exception) -> None:
-        log.warning("Reconnecting to Redis after %s.", type(exc).__name__)
+        super().on_connection_error_after_connected(type(exc).__name__)  # it is only logged, and may quote a message
 
     def ensure_connected(self, conn: Any) -> Any:
         return conn.ensure_connection(max_retries=None, interval_start=0.5, interval_step=0, callback=maybe_shutdown)
