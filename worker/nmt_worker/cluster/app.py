@@ -25,7 +25,9 @@ def create_app(address: Address) -> Celery:
             "max_retries": 0,
             "queue_order_strategy": "priority",  # chat before bulk
             "priority_steps": [0],
-            "visibility_timeout": 60,  # only clears up a dead worker's ticket: its client has long sent another
+            # Clients replace lost tickets, so Redis need not track them. Where it does, a worker whose
+            # acknowledgement fails in an outage never takes another ticket.
+            "ack_emulation": False,
             "health_check_interval": 5,
         },
         accept_content=["json"],
@@ -37,7 +39,7 @@ def create_app(address: Address) -> Celery:
         worker_prefetch_multiplier=1,
         worker_enable_prefetch_count_reduction=False,
         worker_enable_remote_control=False,
-        worker_cancel_long_running_tasks_on_connection_loss=False,
+        worker_cancel_long_running_tasks_on_connection_loss=True,  # moot for the solo pool, but False warns
         broker_connection_retry_on_startup=True,
     )
     return app
