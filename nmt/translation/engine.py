@@ -1,5 +1,6 @@
 """One loaded checkpoint, which translates plain sentences."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from pkgutil import resolve_name
@@ -10,19 +11,22 @@ from nmt.errors import NmtError
 
 # The class that serves each kind of checkpoint. It is imported on first use and called as `cls(folder, threads)`.
 KINDS = {
-    "transformer": "nmt.translation.transformers:OwnEngine",
-    "marian": "nmt.translation.transformers:MarianEngine",
-    "m2m_100": "nmt.translation.transformers:M2MEngine",
-    "t5": "nmt.translation.transformers:T5Engine",
+    "transformer": "nmt.translation.transformer_engines:TransformerEngine",
+    "marian": "nmt.translation.transformer_engines:MarianEngine",
+    "m2m_100": "nmt.translation.transformer_engines:M2MEngine",
+    "t5": "nmt.translation.transformer_engines:T5Engine",
     "gru": "nmt.reference.gru:GruEngine",
 }
+# What stands for markup in a sentence, numbered from the left. An engine should copy it.
+PLACEHOLDER = re.compile(r"\{(\d)\}")
+MAX_PLACEHOLDERS = 10
 
 
 class Decoded(NamedTuple):
     """A model's output for one sentence."""
 
     text: str
-    confidence: float  # the geometric mean of its tokens' probabilities, or 0 if the model never ended it
+    confidence: float  # the geometric mean of its tokens' probabilities, or 0 if part of it is missing
 
 
 class Engine(Protocol):

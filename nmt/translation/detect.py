@@ -1,0 +1,97 @@
+"""Tell a text's language: rank all languages, and favour the ones that models were installed for."""
+
+import math
+import re
+from collections.abc import Collection
+from functools import cache, cached_property
+from typing import Any, NamedTuple
+
+from nmt.translation import words
+
+# Evidence is measured in natural logarithms of odds.
+_FAVOUR = math.log(6)  # for a language that a model was installed for
+_RARITY = math.log(8)  # against one that few people chat in, and that short texts match by chance
+_COMMON_WORD = math.log(20)  # for each everyday word, up to:
+_MAX_COMMON_WORDS = 3
+_DOUBTFUL = math.log(2)
+_OVERWHELMING = math.log(1000)
+_TRUSTED_BELOW_WORDS = 5
+_SAMPLE_CHARACTERS = 1000
+
+_WIDESPREAD = frozenset(
+    "ar bg bn cs da de el en es fa fi fr he hi hu id it ja ko nl no pl pt ro ru sv th tr uk ur vi zh".split()  # noqa: SIM905
+)
+# Varieties that the detector tells apart and the models do not.
+_PARENTS = {"ary": "ar", "arz": "ar", "grc": "el", "hbo": "he", "nn": "no", "uzs": "uz", "wuu": "zh", "yue": "zh"}
+_NO_LANGUAGE = "zxx"
+_WORD = re.compile(r"[¿¡]|[^\W\d_]+(?:'[^\W\d_]+)?")
+_STRETCH = re.compile(r"(.)\1\1+")
+_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")  # scripts that are written without spaces
+
+
+class Guess(NamedTuple):
+    """The likeliest language, and whether another is nearly as likely."""
+
+    language: str
+    doubtful: bool
+
+
+class Detector:
+    """Detects the language of prose that has been cleared of markup."""
+
+    def __init__(self, favoured: Collection[str]) -> None:
+        self._favoured = favoured
+
+    def load(self) -> None:
+        """Load the statistics now, and not when they are first needed."""
+        _identifier()
+
+    def guess(self, prose: str) -> Guess:
+        """Return the likeliest language."""
+        scores = self._scores(prose)
+        first, second = sorted(scores, key=scores.__getitem__, reverse=True)[:2]
+        return Guess(first, scores[first] - scores[second] < _DOUBTFUL)
+
+    def confirm(self, prose: str, stated: str) -> str:
+        """Return the language that the user stated, which only a whole sentence can overrule."""
+        length = prose.count(" ") + 1 + len(_UNSPACED.findall(prose)) // 2
+        return stated if length < _TRUSTED_BELOW_WORDS else self.overrule(prose, stated)
+
+    def overrule(self, prose: str, expected: str) -> str:
+        """Return `expected`, unless the text is plainly in another language."""
+        scores = self._scores(prose)
+        best = max(scores, key=scores.__getitem__)
+        return best if scores[best] - scores.get(expected, math.inf) > _OVERWHELMING else expected
+
+    def _scores(self, prose: str) -> dict[str, float]:
+        text = _STRETCH.sub(r"\1", prose[:_SAMPLE_CHARACTERS].lower().replace("’", "'"))
+        padded = f" {text} "  # so that the first and last words show their edges
+        ranking = _identifier().rank(padded)
+        # Letter sequences are far from independent, so their summed evidence is scaled down as the text grows.
+        top, scale = ranking[0][1], len(padded.encode()) ** -0.5
+        scores = {language: (score - top) * scale + self._priors[language] for language, score in ranking}
+        del scores[_NO_LANGUAGE]
+        for variety, parent in _PARENTS.items():
+            scores[parent] = max(scores[parent], scores.pop(variety))
+        votes: dict[str, int] = {}
+        for word in set(_WORD.findall(text)):
+            for language in words.languages_by_word().get(word, ()):
+                votes[language] = votes.get(language, 0) + 1
+        for language, count in votes.items():
+            scores[language] += _COMMON_WORD * max(0, count - max(0, max(votes.values()) - _MAX_COMMON_WORDS))
+        return scores
+
+    @cached_property
+    def _priors(self) -> dict[str, float]:
+        parents = {label: _PARENTS.get(label, label) for label in _identifier().labels}
+        return {
+            label: _FAVOUR if language in self._favoured else 0.0 if language in _WIDESPREAD else -_RARITY
+            for label, language in parents.items()
+        }
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE)
