@@ -4,7 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal
 
-_MOST_LISTED = 6
+EXAMPLES = 5  # kept of a column's converted cells, and of its rejected ones
+_MOST_LISTED = 8
 _LONGEST_SHOWN = 60
 _DELIMITER_NAMES = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", " ": "space"}
 
@@ -41,6 +42,14 @@ class ColumnReport:
     def rejected(self) -> int:
         """The number of cells that were rejected and left as they were."""
         return self.reasons.total()
+
+    def add(self, later: "ColumnReport") -> None:
+        """Count in some later rows of the same column."""
+        self.formats.update(later.formats)
+        self.reasons.update(later.reasons)
+        self.missing += later.missing
+        self.first_converted = (self.first_converted + later.first_converted)[:EXAMPLES]
+        self.first_rejected = (self.first_rejected + later.first_rejected)[:EXAMPLES]
 
 
 @dataclass
