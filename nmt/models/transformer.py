@@ -9,6 +9,8 @@ import numpy as np
 from keras import ops
 from numpy.typing import NDArray
 
+from nmt.errors import NmtError
+
 Tensor = Any
 
 PAD_ID = 0
@@ -27,6 +29,10 @@ class TransformerSize:
     encoder_layers: int = 6
     decoder_layers: int = 3
     positions: int = 256
+
+    def __post_init__(self) -> None:
+        if self.width % math.lcm(2, self.heads):
+            raise NmtError("The width must be even, and a multiple of the number of heads.")
 
 
 def position_table(size: TransformerSize) -> NDArray[np.float32]:

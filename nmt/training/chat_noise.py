@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
 
 from faker import Faker
 
@@ -62,10 +63,7 @@ class ChatNoise:
             self._common.update(text.split())
             if text.isalpha() and translation.isalpha():
                 self._dictionary[text].add(translation)
-        fakers = [Faker(locale) for locale in _NAME_LOCALES]
-        for faker in fakers:
-            faker.seed_instance(0)
-        self._names = sorted({word for faker in fakers for _ in range(1500) for word in _WORD.findall(faker.name())})
+        self._names = _names()
 
     def __call__(self, pair: Pair, rng: random.Random) -> Pair:
         """Return the pair, often unchanged."""
@@ -140,6 +138,14 @@ class ChatNoise:
         text = _PUNCTUATION.sub("", text) if rng.random() < 0.5 else text.replace("¿", "").replace("¡", "").rstrip(".")
         case = rng.random()
         return text.lower() if case < 0.7 else text.upper() if case < 0.73 else text
+
+
+@cache
+def _names() -> list[str]:
+    fakers = [Faker(locale) for locale in _NAME_LOCALES]
+    for faker in fakers:
+        faker.seed_instance(0)
+    return sorted({word for faker in fakers for _ in range(1500) for word in _WORD.findall(faker.name())})
 
 
 def _once_in_each(pair: Pair, words: tuple[str, ...]) -> bool:

@@ -5,16 +5,19 @@ import re
 import tomllib
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from nmt.errors import NmtError
 
 Pair = tuple[str, str]
 
+WHY_DROPPED = "repeat, hold code or links, or have sides that differ in their digits or greatly in length"
 _PLAIN_QUOTES = str.maketrans("’‘“”«»", '\'\'""""')
 _NOT_PROSE = re.compile(r"[{}<>|\\`]|%[sd(\d]|https?:|__")
 _DIGITS = re.compile(r"\d")
+_MAX_WEIGHT = 1000
+_SPLIT_FROM_PAIRS = 200
 _VALIDATION_PAIRS = 1500
 _VALIDATION_SHARE_AT_MOST = 0.05
 
@@ -26,6 +29,7 @@ class Source:
     name: str
     pairs: list[Pair]
     weights: tuple[float, float]
+    dropped: int = 0  # by cleaning
 
 
 def read_pairs(path: Path) -> list[Pair]:
@@ -47,32 +51,59 @@ def read_pairs(path: Path) -> list[Pair]:
     return pairs
 
 
-def load(paths: Sequence[Path], mix: Path | None = None) -> tuple[list[Source], list[Pair]]:
-    """Read files, and folders of `.tsv` files, into training sources and validation pairs."""
-    files = [file for path in paths for file in (sorted(path.glob("*.tsv*")) if path.is_dir() else [path])]
+def find_files(paths: Sequence[Path]) -> list[Path]:
+    """Return `paths` with each folder replaced by the `.tsv` files in it, plain or `.xz`."""
+    files: list[Path] = []
+    for path in paths:
+        found = sorted([*path.glob("*.tsv"), *path.glob("*.tsv.xz")]) if path.is_dir() else [path]
+        if not found:
+            raise NmtError(f"{path} holds no .tsv or .tsv.xz file.")
+        files += found
+    return files
+
+
+def load(paths: Sequence[Path], mix: Path | None = None) -> list[Source]:
+    """Read and clean each file, and give it its weights from the file `mix`."""
+    files = find_files(paths)
+    names = [file.name.split(".")[0] for file in files]
     weights = _read_mix(mix) if mix else {}
-    cleaned = {file: _clean(read_pairs(file)) for file in files}
-    total = sum(map(len, cleaned.values()))
-    if not total:
-        raise NmtError("Found no usable sentence pairs. Give .tsv files with one text and its translation per line.")
+    if unknown := sorted(set(weights) - set(names)):
+        raise NmtError(f"{mix} weighs files that were not given: {', '.join(unknown)}.")
+    sources = []
+    for file, name in zip(files, names, strict=True):
+        pairs = read_pairs(file)
+        kept = _clean(pairs)
+        sources.append(Source(name, kept, weights.get(name, (1.0, 1.0)), dropped=len(pairs) - len(kept)))
+    if not any(round(max(source.weights) * len(source.pairs)) for source in sources):
+        raise NmtError(f"No pair is left to train on. Pairs are dropped when they {WHY_DROPPED}.")
+    return sources
+
+
+def split(sources: list[Source]) -> tuple[list[Source], list[Pair]]:
+    """Hold some pairs out for validation, unless there are too few to spare."""
+    total = sum(len(source.pairs) for source in sources)
+    if total < _SPLIT_FROM_PAIRS:
+        return sources, []
     one_in = max(total // _VALIDATION_PAIRS, round(1 / _VALIDATION_SHARE_AT_MOST))
-    sources, validation = [], []
-    for file, pairs in cleaned.items():
-        name = file.name.split(".")[0]
+    training, validation = [], []
+    for source in sources:
         # Split by the text's hash, so that a sentence repeated across files falls on one side only.
-        held = {pair for pair in pairs if zlib.crc32(pair[1].encode()) % one_in == 0}
-        sources.append(Source(name, [pair for pair in pairs if pair not in held], weights.get(name, (1.0, 1.0))))
+        held = {pair for pair in source.pairs if zlib.crc32(pair[1].encode()) % one_in == 0}
+        training.append(replace(source, pairs=[pair for pair in source.pairs if pair not in held]))
         validation += sorted(held)
-    return sources, validation
+    return training, validation
 
 
 def _read_mix(path: Path) -> dict[str, tuple[float, float]]:
     try:
         table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
         both = {name: value if isinstance(value, list) else [value, value] for name, value in table.items()}
-        return {name: (float(forward), float(backward)) for name, (forward, backward) in both.items()}
+        weights = {name: (float(forward), float(backward)) for name, (forward, backward) in both.items()}
     except (ValueError, TypeError) as error:
         raise NmtError(f"{path} should hold lines like `name = 0.5` or `name = [1, 0]`: {error}") from error
+    if not all(0 <= weight <= _MAX_WEIGHT for pair in weights.values() for weight in pair):
+        raise NmtError(f"The weights in {path} must be between 0 and {_MAX_WEIGHT}.")
+    return weights
 
 
 def _clean(pairs: list[Pair]) -> list[Pair]:

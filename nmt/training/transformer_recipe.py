@@ -8,24 +8,26 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import ctranslate2
 import numpy as np
-import sacrebleu
 import sentencepiece
 from numpy.typing import NDArray
 
 from nmt.checkpoint import Manifest
 from nmt.errors import NmtError
 from nmt.models.transformer import PAD_ID, Transformer, TransformerSize
-from nmt.training import transformer_export
+from nmt.reference.network import pad
+from nmt.training import scores, transformer_export
 from nmt.training.chat_noise import PLACEHOLDERS, ChatNoise
 from nmt.training.corpus import Pair, Source
 from nmt.training.optimizer import Muon
+from nmt.translation.engine import load_engine
 
 SUBWORDS_NAME = "subwords.model"
 MAX_TOKENS = 128
+_BATCH_TOKENS = 5000
 _POOL_PAIRS = 40_000  # sorted by length together
 _SUBWORD_SAMPLE_PAIRS = 150_000
+_SCORED_TRAINING_PAIRS = 500
 
 Ids = NDArray[np.int32]
 
@@ -37,23 +39,33 @@ class TransformerOptions:
     languages: tuple[str, str]
     size: TransformerSize = TransformerSize()
     start: Path | None = None
-    batch_tokens: int = 5000
+    batch_tokens: int | None = None
     dropout: float = 0.0
     seed: int = 1
     licence: str = "unspecified"
+
+
+def read_start(folder: Path, languages: tuple[str, str]) -> Manifest:
+    """Return the manifest of a checkpoint to continue from, if it is one for these languages."""
+    manifest = Manifest.read(folder)
+    if manifest.kind != "transformer" or "-".join(languages) not in manifest.directions:
+        raise NmtError(f"{folder} is not a Transformer that `nmt train` made for {' and '.join(languages)}.")
+    return manifest
 
 
 class TransformerRecipe:
     """Weighted, noised and length-bucketed batches of both directions, for the training loop."""
 
     def __init__(self, sources: list[Source], validation: list[Pair], options: TransformerOptions, run: Path) -> None:
-        self._sources, self._validation, self._options = sources, validation, options
+        self._sources, self._options = sources, options
+        # With nothing held out, scores say how well the first file has been learnt.
+        self._scored_on = "validation" if validation else "training"
+        self.validation = (
+            validation or next(source.pairs for source in sources if source.pairs)[:_SCORED_TRAINING_PAIRS]
+        )
         first, second = options.languages
         self._directions = {f"{first}-{second}": f"<2{second}>", f"{second}-{first}": f"<2{first}>"}
-        self._earlier = Manifest.read(options.start) if options.start else None
-        if self._earlier and (self._earlier.kind, self._earlier.directions) != ("transformer", self._directions):
-            raise NmtError(f"{options.start} is not a Transformer that `nmt train` made for {first} and {second}.")
-
+        self._earlier = read_start(options.start, options.languages) if options.start else None
         self._subwords = self._load_subwords(run)
         size = TransformerSize(**self._earlier.settings["size"]) if self._earlier else options.size
         self.model = Transformer(replace(size, vocabulary=len(self._subwords)), options.dropout)
@@ -71,18 +83,21 @@ class TransformerRecipe:
         tags = [self._subwords.piece_to_id(tag) for tag in self._directions.values()]
         begin, end = self._subwords.bos_id(), self._subwords.eos_id()
         while True:
-            epoch = iter(self._epoch(rng))
+            epoch, empty = iter(self._epoch(rng)), True
             while pool := list(islice(epoch, _POOL_PAIRS)):
                 texts, translations = zip(*(noises[way](pair, rng) for way, pair in pool), strict=True)
                 encoded = zip(
                     pool, self._subwords.encode([*texts]), self._subwords.encode([*translations]), strict=True
                 )
                 examples = [([tags[way], *text, end], [begin, *target, end]) for (way, _), text, target in encoded]
-                groups = _group_by_length(examples, self._options.batch_tokens)
+                groups = _group_by_length(examples, self._options.batch_tokens or _BATCH_TOKENS)
                 rng.shuffle(groups)
                 for group in groups:
-                    source, target = (_pad(side) for side in zip(*group, strict=True))
+                    source, target = (pad([*side]) for side in zip(*group, strict=True))
+                    empty = False
                     yield (source, target[:, :-1]), target[:, 1:]
+            if empty:
+                raise NmtError(f"Every pair is longer than {MAX_TOKENS} subwords. Put one sentence on each line.")
 
     def export(self, folder: Path) -> Manifest:
         """Write the int8 model and its subwords."""
@@ -101,19 +116,17 @@ class TransformerRecipe:
             training=training,
         )
 
+    def predict(self, folder: Path, texts: list[str], way: int = 0) -> list[str]:
+        """Return the translation of each text by the checkpoint in `folder`, into the second language or back."""
+        return [output.text for output in load_engine(folder).translate(texts, [*self._directions][way])]
+
     def score(self, folder: Path) -> dict[str, float]:
-        """Return the validation BLEU of each direction."""
-        translator = ctranslate2.Translator(str(folder))
-        scores = {}
-        for way, (direction, tag) in enumerate(self._directions.items()):
-            tokens = self._subwords.encode([pair[way] for pair in self._validation], out_type=str)
-            results = translator.translate_batch(
-                [[tag, *t[:126], "</s>"] for t in tokens], beam_size=1, max_batch_size=64, max_decoding_length=128
-            )
-            outputs = [self._subwords.decode(result.hypotheses[0]) for result in results]
-            references = [pair[1 - way] for pair in self._validation]
-            scores[f"validation BLEU {direction}"] = round(sacrebleu.corpus_bleu(outputs, [references]).score, 1)
-        return scores
+        """Return the BLEU of each direction."""
+        sides = [[*side] for side in zip(*self.validation, strict=True)]
+        return {
+            f"{self._scored_on} BLEU {direction}": scores.bleu(self.predict(folder, sides[way], way), sides[1 - way])
+            for way, direction in enumerate(self._directions)
+        }
 
     def _epoch(self, rng: random.Random) -> list[tuple[int, Pair]]:
         """Return each pair as often as its weight says, shuffled, with its direction: 0 as written, 1 reversed."""
@@ -126,10 +139,23 @@ class TransformerRecipe:
         return epoch
 
     def _load_subwords(self, run: Path) -> sentencepiece.SentencePieceProcessor:
-        path = (self._options.start or run) / SUBWORDS_NAME
+        """Return the run's subwords, which are fixed when it begins."""
+        path = run / SUBWORDS_NAME
+        inherited = (self._options.start / SUBWORDS_NAME).read_bytes() if self._options.start else None
         if not path.exists():
-            sample = self._epoch(random.Random(self._options.seed))[:_SUBWORD_SAMPLE_PAIRS]
-            proto = io.BytesIO()
+            proto = inherited or self._learn_subwords()
+            run.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(proto)
+        subwords = sentencepiece.SentencePieceProcessor(model_file=str(path))
+        tags = subwords.piece_to_id([*self._directions.values()])
+        if subwords.unk_id() in tags or inherited not in (None, path.read_bytes()):
+            raise NmtError(f"{run} holds a run with other languages or subwords. Choose another folder.")
+        return subwords
+
+    def _learn_subwords(self) -> bytes:
+        sample = self._epoch(random.Random(self._options.seed))[:_SUBWORD_SAMPLE_PAIRS]
+        proto = io.BytesIO()
+        try:
             sentencepiece.SentencePieceTrainer.train(
                 sentence_iterator=(text for _, pair in sample for text in pair),
                 model_writer=proto,
@@ -145,9 +171,9 @@ class TransformerRecipe:
                 eos_id=3,
                 minloglevel=2,
             )
-            run.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(proto.getvalue())
-        return sentencepiece.SentencePieceProcessor(model_file=str(path))
+        except RuntimeError as error:
+            raise NmtError(f"Cannot learn subwords from this text. Is --vocabulary too small? {error}") from error
+        return proto.getvalue()
 
 
 def _group_by_length(
@@ -162,8 +188,3 @@ def _group_by_length(
             groups.append([])
         groups[-1].append(example)
     return groups
-
-
-def _pad(rows: tuple[list[int], ...]) -> Ids:
-    width = max(map(len, rows))
-    return np.array([row + [PAD_ID] * (width - len(row)) for row in rows], dtype=np.int32)

@@ -1,0 +1,76 @@
+"""Teach a trained Transformer a few phrases without it forgetting the rest.
+
+Its training text is not at hand, so it rehearses sentences that it writes itself, with its own translations of them.
+"""
+
+import random
+from dataclasses import replace
+from pathlib import Path
+
+import ctranslate2
+from sentencepiece import SentencePieceProcessor
+
+from nmt.checkpoint import Manifest
+from nmt.errors import NmtError
+from nmt.training import scores
+from nmt.training.corpus import Source
+from nmt.training.transformer_recipe import SUBWORDS_NAME
+from nmt.translation.engine import load_engine
+
+FEW_PAIRS = 20_000  # fewer cannot keep a model's skills alive on their own
+RATE = 2e-4
+BATCH_TOKENS = 1500
+_REHEARSED = 3000  # sentences in each language
+_OWN_SHARE = 0.25  # of the sentences in a batch, at the least
+_CHECKED_PAIRS = 200
+
+
+def steps_for(pairs: int) -> int:
+    """Return enough steps to learn this many pairs."""
+    return min(100 + pairs // 2, 2000)
+
+
+def check_columns(sources: list[Source], start: Path, languages: tuple[str, str]) -> None:
+    """Refuse a file whose languages are the other way round, since learning it would cross the model's directions."""
+    engine, direction = load_engine(start), "-".join(languages)
+    for source in filter(lambda source: source.pairs, sources):
+        first, second = zip(*source.pairs[:_CHECKED_PAIRS], strict=True)
+        as_given, swapped = (
+            scores.chrf([output.text for output in engine.translate(texts, direction)], references)
+            for texts, references in ((first, second), (second, first))
+        )
+        if swapped > 1.5 * as_given + 5:
+            wanted = " ".join(reversed(languages))
+            raise NmtError(f"The first column of {source.name} is not in {languages[0]}. Give --languages {wanted}.")
+
+
+def with_rehearsal(sources: list[Source], start: Path, languages: tuple[str, str], seed: int) -> list[Source]:
+    """Return `sources`, repeated enough to be learnt, and the pairs for the checkpoint `start` to rehearse."""
+    forward, backward = "-".join(languages), "-".join(reversed(languages))
+    firsts, seconds = (_invent(start, direction, seed) for direction in (backward, forward))
+    engine = load_engine(start)
+    into_second = [(text, out.text) for text, out in zip(firsts, engine.translate(firsts, forward), strict=True)]
+    into_first = [(out.text, text) for text, out in zip(seconds, engine.translate(seconds, backward), strict=True)]
+    repeats = max(1, _REHEARSED * _OWN_SHARE / (1 - _OWN_SHARE) / sum(len(source.pairs) for source in sources))
+    return [
+        *(replace(source, weights=(source.weights[0] * repeats, source.weights[1] * repeats)) for source in sources),
+        Source(f"rehearsal {forward}", into_second, (1, 0)),
+        Source(f"rehearsal {backward}", into_first, (0, 1)),
+    ]
+
+
+def _invent(folder: Path, direction: str, seed: int) -> list[str]:
+    """Return sentences in the direction's target language: what the model freely makes of random words."""
+    subwords = SentencePieceProcessor(model_file=str(folder / SUBWORDS_NAME))
+    pieces = subwords.id_to_piece([*range(len(subwords))])
+    words = [index for index, piece in enumerate(pieces) if piece.startswith("▁")]
+    rng, tag = random.Random(f"{seed}/{direction}"), Manifest.read(folder).directions[direction]
+    prompts = [
+        [tag, *(pieces[i] for i in rng.choices(words, [1 / i for i in words], k=rng.randint(2, 14))), ".", "</s>"]
+        for _ in range(_REHEARSED)
+    ]
+    ctranslate2.set_random_seed(seed)
+    results = ctranslate2.Translator(str(folder)).translate_batch(
+        prompts, beam_size=1, sampling_topk=10, max_batch_size=64, max_decoding_length=40, no_repeat_ngram_size=2
+    )
+    return [subwords.decode(result.hypotheses[0]) for result in results]
