@@ -16,9 +16,6 @@ class Backend(Protocol):
     def lanes(self, queue: Queue) -> int:
         """Return how many jobs are worth having in flight."""
 
-    def check(self, queue: Queue) -> None:
-        """Raise UnavailableError unless something serves the queue now."""
-
     def directions(self) -> dict[str, str]:
         """Return each direction of translation, with an id of its model."""
 
@@ -42,9 +39,6 @@ class InProcess(Backend):
     def lanes(self, queue: Queue) -> int:
         """Return 1: there is one copy of each model."""
         return 1
-
-    def check(self, queue: Queue) -> None:
-        """Do nothing: this process is always there."""
 
     def directions(self) -> dict[str, str]:
         """Return the directions of this machine's models."""

@@ -28,8 +28,7 @@ def chunks(texts: Iterable[str]) -> Iterator[list[str]]:
             chunk, size = [], 0
         chunk.append(text)
         size += len(text)
-    if chunk:
-        yield chunk
+    yield chunk  # even an empty one, so that a bad request is refused whatever its input
 
 
 def _fits(count: int, characters: int) -> bool:

@@ -69,7 +69,7 @@ class Client:
 
     def read_shapes(self, shapes: list[str], locale: str | None) -> "list[Reading]":
         """Run the date reader's network on each shape, as bulk work."""
-        return list(self._run_bulk(ReadShapes(chunk, locale) for chunk in chunks(shapes)))
+        return list(self._run_bulk(ReadShapes(chunk, locale) for chunk in chunks(shapes))) if shapes else []
 
     def directions(self) -> dict[str, str]:
         """Return each direction that has a model, such as "es-en", with an id of that model."""
@@ -85,7 +85,6 @@ class Client:
         self, texts: Iterable[str], source: str | None, target: str, beam: int = 1
     ) -> "Iterator[Translation | Refusal]":
         """Translate any number of texts, in order, reading only a little ahead."""
-        self._backend.check("bulk")
         return _outcomes(self._run_bulk(Translate(chunk, source, target, beam) for chunk in chunks(texts)))
 
     async def date_async(self, text: str, hints: Hints) -> DateResult:

@@ -68,8 +68,7 @@ class Translate(Job, frozen=True, tag="translate"):
 
     def run(self, models: "Models") -> list[Any]:
         """Return the fields of a Translation or a Refusal for each text."""
-        with models.translating:
-            results = models.translator.translate(self.texts, self.source, self.target, self.beam)
+        results = models.translator.translate(self.texts, self.source, self.target, self.beam)
         return [asdict(result) for result in results]
 
 
@@ -88,7 +87,8 @@ class Models:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self.translating = threading.Lock()  # one model call already takes all of its threads
+        self._translator: Translator | None = None
+        self._lock = threading.Lock()
         self.date_kind = Manifest.read(Path(settings.date_model)).kind if settings.date_model else "date-reader"
         if self.date_kind not in DATE_KINDS:
             raise NmtError(f"The checkpoint in {settings.date_model} does not read dates.")
@@ -109,14 +109,17 @@ class Models:
         if self.date_kind == "attention":
             self.text_reader.normalize(["3 May 1979"])
 
-    @cached_property
+    @property
     def translator(self) -> "Translator":
         """The bundled, installed and extra translation models."""
         from nmt.translation import Translator
 
         settings = self._settings
         extra = [Path(settings.translation_model)] if settings.translation_model else []
-        return Translator(extra, threads=settings.threads, memory_mb=settings.memory_mb)
+        with self._lock:  # a second one would load every model again
+            if self._translator is None:
+                self._translator = Translator(extra, threads=settings.threads, memory_mb=settings.memory_mb)
+            return self._translator
 
     @cached_property
     def shape_reader(self) -> "DateReader":

@@ -4,15 +4,12 @@ import re
 import ssl
 from dataclasses import dataclass, field
 from typing import Any, Self
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, quote, urlsplit
 
 from nmt.errors import NmtError
 
 _TLS_FILES = {"ssl_ca_certs", "ssl_certfile", "ssl_keyfile"}
-_ADVICE = (
-    "NMT_BROKER_URL must look like redis://:PASSWORD@HOST:6379/0, or rediss://... for TLS. "
-    "In the password, write / ? # [ ] and % as %2F %3F %23 %5B %5D and %25."
-)
+_ADVICE = "NMT_BROKER_URL must look like redis://:PASSWORD@HOST:6379/0, or start with rediss:// for TLS."
 
 
 @dataclass(frozen=True)
@@ -29,7 +26,8 @@ class Address:
         if url is None:
             raise NmtError("Set NMT_BROKER_URL to the address of Redis, such as redis://:PASSWORD@localhost:6379/0.")
         try:
-            parts = urlsplit(url)
+            # Generated passwords hold marks such as / and #, which users do not think to escape.
+            parts = urlsplit(re.sub(r"(?<=://).*(?=@)", lambda login: quote(login[0], safe=":%"), url, count=1))
             name = f"{parts.hostname}:{parts.port or 6379}"
             options: dict[str, Any] = dict(parse_qsl(parts.query, strict_parsing=True))
         except ValueError:

@@ -4,8 +4,8 @@ import math
 import threading
 import time
 import uuid
-from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 from nmt.errors import NmtError
@@ -25,6 +25,17 @@ def no_worker(queue: Queue | None = None) -> NoWorkerError:
     return NoWorkerError(f"No worker is alive{which}. Start one with `nmt worker`.")
 
 
+@dataclass(frozen=True)
+class _Order:
+    """A job that a client is waiting for."""
+
+    id: str
+    request: bytes
+    queue: Queue
+    deadline: float
+    abandoned: threading.Event | None
+
+
 class Remote(Backend):
     """Runs jobs on workers. The client, which still has the request, is the one that recovers from any loss."""
 
@@ -39,77 +50,77 @@ class Remote(Backend):
 
     def run(self, job: Job, queue: Queue, abandoned: threading.Event | None = None) -> list[Any]:
         """Return the job's result. A chat job fails as soon as the cluster does, while bulk work waits a while."""
-        job_id, request = uuid.uuid4().hex, encode(job)
         deadline = time.monotonic() + (self._settings.chat_timeout if queue == "chat" else math.inf)
-
-        def check_wanted() -> None:
-            if self._closed.is_set() or (abandoned and abandoned.is_set()):
-                raise NmtError("The job was cancelled.")
-            if time.monotonic() > deadline:
-                raise JobTimeoutError(f"No worker answered within {self._settings.chat_timeout:g} s. Try again.")
-            try:
-                self.check(queue)
-            except NoWorkerError:
-                if not self._waits_out_outage(queue):
-                    raise
-
-        reply = None
+        order = _Order(uuid.uuid4().hex, encode(job), queue, deadline, abandoned)
+        reply, give_up_at = None, math.inf
         while reply is None:
             try:
-                check_wanted()
-                reply = self._see_through(job_id, request, queue, check_wanted)
+                reply = self._see_through(order)
             except RedisDownError:
-                if not self._waits_out_outage(queue):
+                # Fixed at the first failure, as a Redis that is full may serve everything but this job.
+                give_up_at = min(give_up_at, self._patience_ends(queue))
+                if time.monotonic() > give_up_at:
                     raise
                 time.sleep(_POLL_S)
         if reply.error is not None:
             raise (JobFailedError if reply.failed else NmtError)(reply.error)
         return reply.result
 
-    def _waits_out_outage(self, queue: Queue) -> bool:
-        return queue == "bulk" and time.monotonic() < self._bulk_served_at + self._settings.outage_timeout
-
-    def _see_through(self, job_id: str, request: bytes, queue: Queue, check_wanted: Callable[[], None]) -> Reply:
-        self._store.put(job_id, request)
-        self._tickets.send(job_id, queue)
+    def _see_through(self, order: _Order) -> Reply:
+        self._check(order)
+        self._store.put(order.id, order.request)
+        self._tickets.send(order.id, order.queue)
         tries = 0
-        while not (reply := self._store.wait(job_id, _POLL_S)):
-            progress = self._store.follow(job_id, queue)
+        while not (reply := self._store.wait(order.id, _POLL_S)):
+            progress = self._store.follow(order.id, order.queue)
             if progress.reply:
                 return progress.reply
             try:
-                check_wanted()
+                self._check(order)
             except NmtError as error:
                 if not isinstance(error, RedisDownError):
-                    self._store.withdraw(job_id)
+                    self._store.withdraw(order.id)
                 raise
             if not progress.known:  # Redis has restarted
-                self._store.put(job_id, request)
+                self._store.put(order.id, order.request)
             # Send another ticket if the last one went with Redis, with a dying worker or anywhere else.
             if not progress.running and (not progress.known or progress.tries > tries or not progress.queue_depth):
-                self._tickets.send(job_id, queue)
+                self._tickets.send(order.id, order.queue)
                 tries = progress.tries
         return reply
+
+    def _check(self, order: _Order) -> None:
+        """Raise the reason for waiting no longer, if there is one."""
+        if self._closed.is_set() or (order.abandoned and order.abandoned.is_set()):
+            raise NmtError("The job was cancelled.")
+        if time.monotonic() > order.deadline:
+            raise JobTimeoutError(f"No worker answered within {self._settings.chat_timeout:g} s. Try again.")
+        workers = self._workers()
+        if any(order.queue in worker.queues for worker in workers):
+            if order.queue == "bulk":
+                self._bulk_served_at = time.monotonic()
+        elif time.monotonic() > self._patience_ends(order.queue):
+            raise no_worker(order.queue if workers else None)
+
+    def _patience_ends(self, queue: Queue) -> float:
+        """Return until when to wait out an outage. Only bulk work that is under way does so."""
+        return self._bulk_served_at + self._settings.outage_timeout if queue == "bulk" else -math.inf
 
     def lanes(self, queue: Queue) -> int:
         """Return one lane for each chat worker, or two for each bulk worker so that none idles between chunks."""
         workers = sum(queue in worker.queues for worker in self._census[1])
         return max(workers, 1) * (2 if queue == "bulk" else 1)
 
-    def check(self, queue: Queue) -> None:
-        """Raise UnavailableError unless a living worker serves the queue."""
-        if not any(queue in worker.queues for worker in self._workers()):
-            raise no_worker(queue)
-
     def directions(self) -> dict[str, str]:
         """Return the directions that every worker has, since any of them may get the job."""
-        kinds = {worker.models: worker for worker in self._workers()}
+        kinds = {worker.models: worker for worker in self._some_workers()}
         first, *others = map(self._store.directions, kinds.values())
         return {way: model for way, model in first.items() if all(way in other for other in others)}
 
     def date_kind(self) -> str:
         """Return "attention" if every worker has such a checkpoint."""
-        return "attention" if all(worker.date_kind == "attention" for worker in self._workers()) else "date-reader"
+        kinds = {worker.date_kind for worker in self._some_workers()}
+        return "attention" if kinds == {"attention"} else "date-reader"
 
     def close(self) -> None:
         """Have the jobs in flight withdrawn."""
@@ -122,9 +133,10 @@ class Remote(Backend):
         if not workers or time.monotonic() > taken_at + _POLL_S:
             workers = self._store.workers()
             self._census = (time.monotonic(), workers)
-            if any("bulk" in worker.queues for worker in workers):
-                self._bulk_served_at = time.monotonic()
-        if not workers:
+        return workers
+
+    def _some_workers(self) -> list[WorkerInfo]:
+        if not (workers := self._workers()):
             raise no_worker()
         return workers
 

@@ -21,6 +21,7 @@ from nmt_worker.cluster.store import Store, queue_key
 from nmt_worker.jobs import Queue
 from nmt_worker.settings import Settings
 
+_DISCARDED = "Discarded a message that is not a ticket."
 _MOST_THREADS = 4  # by default: beyond this, another worker does more than another thread
 
 
@@ -38,7 +39,15 @@ def serve(settings: Settings, queues: Sequence[Queue]) -> int:
 
     app = create_app(address)
     app.conf.worker_consumer = _Consumer
-    app.task(name=TASK, shared=False)(runner.take)
+
+    def take(*ticket: object, **_extra: object) -> None:
+        match ticket:
+            case (str(job_id), str(queue)):
+                runner.take(job_id, queue)
+            case _:
+                log.warning(_DISCARDED)
+
+    app.task(take, name=TASK, shared=False)
     signals.setup_logging.connect(lambda **_: logging.getLogger("celery").setLevel(logging.WARNING), weak=False)
     signals.worker_ready.connect(lambda **_: runner.start(), weak=False)
     warnings.simplefilter("ignore", SecurityWarning)  # about running as root, with advice that fits only `celery`
@@ -79,7 +88,7 @@ class _Consumer(Consumer):
         self.connection_errors += (ValueError, LookupError, TypeError, AttributeError)
 
     def _discard(self, *details: Any) -> None:
-        log.warning("Discarded a message that is not a ticket.")
+        log.warning(_DISCARDED)
         next(detail for detail in details if isinstance(detail, Message)).ack()
 
     on_decode_error = on_unknown_message = on_unknown_task = on_invalid_task = _discard
