@@ -1,0 +1,206 @@
+"""Turn the labels that name a day into fields. Each function returns the alternatives that the text leaves open."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from itertools import pairwise
+
+from nmt.dates import reasons
+from nmt.dates.gregorian import day_number
+from nmt.dates.labelled import Labelled, RefusedError, combine, cut, each, numbers
+from nmt.dates.plan import Fields, constant, limits
+from nmt.dates.tokens import UNITS, Token
+
+_FIELDS = {"D": "day", "M": "month", "Y": "year", "y": "short year"}
+_SYMBOLS = {"D": "D", "M": "M", "Y": "YYYY", "y": "YY"}
+_CLOCK = (("hour", 2), ("minute", 2), ("second", 2))
+_SHIFTS = {"next": 1, "last": -1, "this": 0}
+_DIRECTIONS = {"ahead": 1, "ago": -1}
+# Runs of digits are often codes, so their years are held to those of working records.
+_COMPACT_YEARS = limits(day_number(date(1700, 1, 1)), day_number(date(2199, 12, 31)))
+
+
+@dataclass
+class Day:
+    """One way to read the day."""
+
+    fields: Fields
+    order: str = ""
+    layout: str = ""
+    symbols: dict[int, str] = field(default_factory=dict)  # for the format, by token start
+
+
+def read_day(text: Labelled) -> list[Day]:
+    """Read everything but the time of day."""
+    days = _bare(text) or _compact(text) or _named(text)
+    extras = combine(_weekday(text), _anchor(text), _shift(text), _amounts(text))
+    return [
+        Day(_checked(fields), day.order, day.layout, day.symbols)
+        for day in days
+        for fields in combine([day.fields], extras)
+    ]
+
+
+def _bare(text: Labelled) -> list[Day]:
+    tokens = text.take_all("bare")
+    if not tokens:
+        return []
+    if any(token.digit < 0 for token in tokens):
+        raise RefusedError
+    lengths = [len(token.text) for token in tokens]
+    fitting = {"D": (1, 2), "M": (1, 2), "Y": (4,), "y": (2,)}
+    orders = [
+        order
+        for order in ("Y", "YM", "MY", "DM", "MD", "YMD", "DMY", "MDY", "DMy", "MDy", "yMD")
+        if len(order) == len(tokens) and all(n in fitting[letter] for letter, n in zip(order, lengths, strict=True))
+    ]
+    if not orders:
+        raise RefusedError
+    marks = ["".join(token.text for token in text.between(*pair)) or " " for pair in pairwise(tokens)]
+    layout = "".join(("9999" if n == 4 else "99") + mark for n, mark in zip(lengths, [*marks, ""], strict=True))
+    return [
+        Day(
+            {_FIELDS[letter]: [0, token.digit, len(token.text)] for letter, token in zip(order, tokens, strict=True)},
+            "" if order in ("Y", "YM", "MY", "YMD") else order.upper(),
+            layout,
+            {token.start: _SYMBOLS[letter] for letter, token in zip(order, tokens, strict=True)},
+        )
+        for order in orders
+    ]
+
+
+def _compact(text: Labelled) -> list[Day]:
+    if not (token := text.take("compact")):
+        return []
+    length = len(token.text)
+    orders = {6: ("DMy", "MDy", "yMD", "YM"), 8: ("YMD", "DMY", "MDY"), 12: ("YMD",), 14: ("YMD", "DMY", "MDY")}
+    if length not in orders:
+        raise RefusedError
+    days = []
+    for order in orders[length]:
+        widths = [(_FIELDS[letter], 4 if letter == "Y" else 2) for letter in order]
+        symbol = "".join("YYYY" if letter == "Y" else letter.upper() * 2 for letter in order) + "hhmmss"
+        fields = cut(token, *widths, *_CLOCK) | _COMPACT_YEARS
+        days.append(Day(fields, "" if order == "YMD" else order.upper(), "9" * length, {token.start: symbol[:length]}))
+    return days
+
+
+def _named(text: Labelled) -> list[Day]:
+    year, month, day, era = (text.take(role) for role in ("year", "month", "day", "era"))
+    parts = [_year(year, era), _nth(text), _iso_week(text)]
+    if month:
+        parts.append(each(month=numbers(month, "month", "roman", "number")))
+    if day:
+        parts.append(each(day=numbers(day, "ordinal", "number")))
+    if run := text.take("day and year"):
+        parts.append([cut(run, ("day", 2), ("year", 4))])
+    days = [Day(fields) for fields in combine(*parts)]
+    # 20-Feb-21 usually has its year last, but may have it first.
+    if year and month and day and not era and day.text == year.text == "99" and day.start < month.start < year.start:
+        after_day = text.between(day, month)
+        if not any("ordinal_ending" in token.senses for token in after_day) and "'" not in [
+            t.text for t in text.tokens
+        ]:
+            swapped = [{**d.fields, "day": d.fields["short year"], "short year": d.fields["day"]} for d in days]
+            return [Day(d.fields, "DMY", "99 Month 99") for d in days] + [
+                Day(fields, "YMD", "99 Month 99", {day.start: "YY", year.start: "D"}) for fields in swapped
+            ]
+    return days
+
+
+def _year(year: Token | None, era: Token | None) -> list[Fields]:
+    if year and era:
+        starts = [first for first, _, _ in numbers(era, "era", lengths=())]
+        return each(year=[[start - 1 + value, *place] for start in starts for value, *place in numbers(year, "number")])
+    if era:
+        raise RefusedError
+    if year and year.text == "99":
+        return each(short_year=numbers(year))
+    return each(year=numbers(year, "year", lengths=(4,))) if year else [{}]
+
+
+def _nth(text: Labelled) -> list[Fields]:
+    if not (token := text.take("nth")):
+        return [{}]
+    if not text.peek("weekday") and not ((unit := text.take("unit")) and "unit day" in unit.senses):
+        raise RefusedError
+    return each(nth=[constant(-1)] if "final" in token.senses else numbers(token, "ordinal", "number"))
+
+
+def _iso_week(text: Labelled) -> list[Fields]:
+    token = text.take("week")
+    return [cut(token, ("week", 2), ("weekday", 1)) if token else {}]
+
+
+def _weekday(text: Labelled) -> list[Fields]:
+    if token := text.take("weekday"):
+        return each(weekday=numbers(token, "weekday", lengths=()))
+    token = text.take("day of week")
+    return each(weekday=numbers(token, "number", lengths=(1,))) if token else [{}]
+
+
+def _anchor(text: Labelled) -> list[Fields]:
+    token = text.take("anchor")
+    return each(day_shift=numbers(token, "day", lengths=())) if token else [{}]
+
+
+def _shift(text: Labelled) -> list[Fields]:
+    """Read "next Friday", "last month" and 去年."""
+    if token := text.take("shifted"):
+        return [{f"{unit} shift": constant(amount)} for amount, unit in _senses(token, "shifted")]
+    if not (token := text.take("shift")):
+        return [{}]
+    units = _units(unit) if (unit := text.take("unit")) else ["weekday"]
+    shifts = [{f"{name} shift": constant(step)} for name in units for s, step in _SHIFTS.items() if s in token.senses]
+    if not shifts:
+        raise RefusedError
+    return shifts
+
+
+def _amounts(text: Labelled) -> list[Fields]:
+    """Read "a year and 2 months ago" and "the day after"."""
+    amounts, units, spans, words = (text.take_all(role) for role in ("amount", "unit", "span", "direction"))
+    if not (amounts or units or spans or words):
+        return [{}]
+    parts = [[{f"{unit}s": constant(amount)} for amount, unit in _senses(span, "span")] for span in spans]
+    if len(amounts) == len(units):
+        for amount, unit in zip(amounts, units, strict=True):
+            sources = numbers(amount, "number", lengths=(1, 2, 3))
+            parts.append([{f"{name}s": source} for name in _units(unit) for source in sources])
+    elif not amounts and len(units) == 1 and "unit day" in units[0].senses and "anchor" in text.roles.values():
+        parts.append([{"days": constant(1)}])
+    else:
+        raise RefusedError
+    # Hindi "से" and English "in" are often mere fillers, so they count only when no other word gives a direction.
+    telling = [word for word in words if "filler" not in word.senses] or words or units[-1:]
+    signs = [sign for sense, sign in _DIRECTIONS.items() if telling and all(sense in word.senses for word in telling)]
+    if not parts or not signs or not all(word.senses.keys() & _DIRECTIONS.keys() for word in words):
+        raise RefusedError(reasons.NO_DATE if words else reasons.DURATION)
+    return combine(*parts, each(direction=[constant(sign) for sign in signs]))
+
+
+def _units(token: Token) -> list[str]:
+    if not (units := [unit for unit in UNITS if f"unit {unit}" in token.senses]):
+        raise RefusedError
+    return units
+
+
+def _senses(token: Token, sense: str) -> list[tuple[int, str]]:
+    if sense not in token.senses:
+        raise RefusedError
+    return token.senses[sense]
+
+
+def _checked(fields: Fields) -> Fields:
+    """Refuse a combination of fields that names no single day, month or year."""
+    kinds = {"short year": "year", "year shift": "year", "month shift": "month", "nth": "day"}
+    names = [kinds.get(name, name) for name in fields]
+    core = sorted(n for n in names if n in ("year", "month", "day", "week", "day shift", "week shift", "weekday shift"))
+    needs_weekday = core in (["week shift"], ["weekday shift"], ["week", "year"])
+    if needs_weekday and "weekday" not in fields:
+        raise RefusedError(reasons.WHOLE_WEEK)
+    partial = core in (["year"], ["month", "year"]) or (core == ["month"] and "month shift" in fields)
+    whole = needs_weekday or core in ([], ["day shift"], ["day", "month"], ["day", "month", "year"])
+    other_shift = any(name.endswith(" shift") and name not in kinds and name not in core for name in fields)
+    if other_shift or not (whole or (partial and not fields.keys() & {"weekday", "direction"})):
+        raise RefusedError
+    return fields

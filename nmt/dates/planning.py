@@ -1,0 +1,71 @@
+"""Make plans of a text's labelled tokens, or refuse it."""
+
+from nmt.dates import calendars, reasons
+from nmt.dates.day_plans import Day, read_day
+from nmt.dates.labelled import Labelled, RefusedError, combine
+from nmt.dates.lexicon import Locale
+from nmt.dates.plan import Fields, Plan
+from nmt.dates.time_plans import read_time
+from nmt.dates.tokens import Label, Token
+
+_VERDICTS = {"range": reasons.RANGE, "duration": reasons.DURATION}
+_NEED_AN_HOUR = {"minute", "second", "fraction", "extra minutes", "minutes to", "utc", "offset sign"}
+
+
+def make_plans(
+    tokens: list[Token], labels: list[Label], language: str, locale: Locale | None, script: str
+) -> list[Plan]:
+    """Return every reading that the labels allow. `script` is the language that the digits' script suggests."""
+    index, verdict = labels[-1] if labels else (-1, "")
+    if index < 0:
+        raise RefusedError(_VERDICTS.get(verdict, reasons.NO_DATE))
+    text = Labelled(tokens, labels)
+    month_is_named = any(token.senses for token in text.peek("month"))
+    times, days = read_time(text), read_day(text)
+    text.finish()
+    languages = {language, script, locale.language if locale else ""}
+    roles = [(tokens[index].start, tokens[index].end, role) for index, role in labels]
+    plans: list[Plan] = []
+    for day in days:
+        if "short year" in day.fields and calendars.doubts_short_years(languages):
+            raise RefusedError(reasons.OTHER_CALENDAR)
+        foreign = calendars.foreign_years(languages, day.layout, has_locale=bool(locale), month_is_named=month_is_named)
+        rank, written = _rank(day, locale), text.format(day.symbols)
+        plans += [
+            Plan(
+                fields=fields,
+                order=day.order,
+                layout=day.layout,
+                rank=rank,
+                format=written,
+                languages=[language],
+                roles=roles,
+            )
+            for fields in combine([day.fields | foreign], times)
+            if _time_fits(fields)
+        ]
+    if not plans:
+        raise RefusedError
+    return plans
+
+
+def _time_fits(fields: Fields) -> bool:
+    """A time needs an hour, and one day to be on."""
+    names = fields.keys()
+    if "hour" not in names:
+        return not names & _NEED_AN_HOUR
+    is_partial = names & {"year", "short year", "year shift", "month", "month shift"} and not names & {
+        "day",
+        "nth",
+        "week",
+    }
+    return not (is_partial or names & {"hours", "minutes", "seconds"})
+
+
+def _rank(day: Day, locale: Locale | None) -> int:
+    if "Month" in day.layout:
+        return int((day.order == "YMD") != (locale is not None and locale.worded_order == "YMD"))
+    if locale is None or day.order in ("", "YM"):  # no locale speaks for or against YYYYMM
+        return 0
+    orders = [locale.numeric_orders[-1].replace("Y", "")] if len(day.order) == 2 else locale.numeric_orders
+    return orders.index(day.order) if day.order in orders else len(orders)

@@ -1,0 +1,1 @@
+"""The date reader's lexicon, generated training text, recipe and scores."""
