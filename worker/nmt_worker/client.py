@@ -65,7 +65,7 @@ class Client:
             return [DateResult(**fields) for fields in self._run_bulk(map(ReadDates, chunks(texts)))]
         from nmt.dates.normalize import normalize_column
 
-        return normalize_column(texts, hints, self.read_shapes)
+        return normalize_column(list(texts), hints, self.read_shapes)
 
     def read_shapes(self, shapes: list[str], locale: str | None) -> "list[Reading]":
         """Run the date reader's network on each shape, as bulk work."""

@@ -106,6 +106,7 @@ class Models:
     def load(self) -> None:
         """Load everything now, so that no job waits for it."""
         self.translator.load()
+        self.shape_reader.read(["9999-99-99"], None)
         if self.date_kind == "attention":
             self.text_reader.normalize(["3 May 1979"])
 

@@ -89,11 +89,12 @@ class Store:
     @contextmanager
     def explained(self, *errors: type[Exception]) -> Iterator[None]:
         """Turn Redis's errors, and these others, into one that a user can act on."""
+        errors += (redis.RedisError,)
         try:
             yield
         except redis.AuthenticationError:
             raise RedisDownError(f"Redis at {self._address.name} refuses the password in NMT_BROKER_URL.") from None
-        except (redis.RedisError, *errors) as error:
+        except errors as error:
             # A server that does not know the HELLO command repeats its arguments, the password among them.
             cause = str(error).partition(", with args")[0]
             raise RedisDownError(f"Redis at {self._address.name} is not available: {cause}") from None
