@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from nmt_worker.client import Client
 
 _PAGE_TEXTS = 20_000
+_PLACEHOLDERS = {"", "n/a", "#n/a", "na", "nan", "null", "\\n"}  # unlike a date column's, none is a word to translate
 _UNDECODABLE = "it has bytes that are not valid in the file's encoding"
 _NOT_TRIED = "left for the real run"
 
@@ -37,7 +38,7 @@ class Translations:
             (
                 (text, Status.INVALID, _UNDECODABLE) if "\ufffd" in text else (text, Status.OK, _NOT_TRIED)
                 for text in cells.to_pylist()
-                if text.strip()
+                if text.strip().lower() not in _PLACEHOLDERS
             ),
         )
 
