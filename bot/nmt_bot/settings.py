@@ -1,79 +1,56 @@
-"""The admin's settings, read from the environment."""
+"""The admin's settings: the client's, and the bot's own."""
 
 import os
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self
 
 from nmt.errors import NmtError
+from nmt_worker import settings
 
-MENU = "menu"  # the message menu, which is shown as "Translate"
-COMMANDS = ("translate", "date", "csv", "settings", MENU)
-_SLASH_NAME = re.compile(r"[-\w]{1,32}")
-_SWITCH = {"1": True, "true": True, "yes": True, "on": True, "0": False, "false": False, "no": False, "off": False}
-
-
-def _default_database() -> Path:
-    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "nmt-bot" / "settings.sqlite3"
+MENU = "menu"  # the key of the message menu, beside those of the slash commands
+DEFAULT_NAMES = {"translate": "translate", "date": "date", "csv": "csv", "settings": "settings", MENU: "Translate"}
+_SLASH_NAME = re.compile(r"[-\w]*")
+LONGEST_NAME = 32
 
 
-@dataclass(frozen=True)
-class Settings:
-    """Each field is set by `NMT_BOT_` and its name in capitals. An empty variable counts as unset."""
+class Settings(settings.Settings, frozen=True, kw_only=True):
+    """Each field is read from the variable NMT_<FIELD>."""
 
-    database: Path = field(default_factory=_default_database)
-    flag_reactions: bool = False
-    names: Mapping[str, str] = field(default_factory=dict)  # new names for COMMANDS; an empty one leaves it out
-    requests_per_minute: int = 30  # for each user
-    max_files: int = 2  # being worked on at once
-    max_file_mb: int = 8
+    bot_database: str | None = None
+    bot_flag_reactions: bool = False
+    bot_names: str = ""  # such as "translate=tr,csv="; an empty name leaves the command out
+    bot_requests_per_minute: settings.Positive = 30  # for each user
+    bot_max_files: settings.Positive = 2  # being worked on at once
+    bot_max_file_mb: settings.Positive = 8
 
-    @classmethod
-    def from_environment(cls) -> Self:
-        """Read the settings, and refuse a bad one by name."""
-        parsers = {
-            "database": lambda text: Path(text).expanduser(),
-            "flag_reactions": _switch,
-            "names": _names,
-            "requests_per_minute": _count,
-            "max_files": _count,
-            "max_file_mb": _count,
-        }
-        values = {}
-        for name, parse in parsers.items():
-            variable = f"NMT_BOT_{name.upper()}"
-            if text := os.environ.get(variable, "").strip():
-                try:
-                    values[name] = parse(text)
-                except ValueError as error:
-                    raise NmtError(f"{variable} is {text!r}, but {error}.") from None
-        return cls(**values)
+    def __post_init__(self) -> None:
+        self.command_names()
 
+    def database(self) -> Path:
+        """Return the path of the SQLite file."""
+        if self.bot_database:
+            return Path(self.bot_database).expanduser()
+        return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "nmt-bot" / "settings.sqlite3"
 
-def _switch(text: str) -> bool:
-    if text.lower() not in _SWITCH:
-        raise ValueError("it must be true or false")
-    return _SWITCH[text.lower()]
-
-
-def _count(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise ValueError("it must be a whole number, 1 or more")
-    return int(text)
+    def command_names(self) -> dict[str, str]:
+        """Return the name of each command that is wanted, by its key."""
+        names = dict(DEFAULT_NAMES)
+        for pair in filter(str.strip, self.bot_names.split(",")):
+            key, equals, name = (part.strip() for part in pair.partition("="))
+            if not equals or key not in names:
+                raise _bad_names(f"It looks like translate=tr,date=when, and can rename {', '.join(names)}")
+            if len(name) > LONGEST_NAME:
+                raise _bad_names(f"A name has at most {LONGEST_NAME} characters")
+            if key != MENU and not (_SLASH_NAME.fullmatch(name) and name == name.lower()):
+                raise _bad_names("A slash command's name has only small letters, digits, - and _")
+            names[key] = name
+        if not names["settings"]:
+            raise _bad_names("The settings command cannot be left out, since users erase their data with it")
+        slash_names = [name for key, name in names.items() if name and key != MENU]
+        if len(set(slash_names)) < len(slash_names):
+            raise _bad_names("Two commands would have the same name")
+        return {key: name for key, name in names.items() if name}
 
 
-def _names(text: str) -> dict[str, str]:
-    names = {}
-    for pair in filter(str.strip, text.split(",")):
-        command, equals, name = (part.strip() for part in pair.partition("="))
-        if not equals or command not in COMMANDS:
-            raise ValueError(f"it must look like translate=tr,date=when, using {', '.join(COMMANDS)}")
-        if len(name) > 32 or (name and command != MENU and not (_SLASH_NAME.fullmatch(name) and name == name.lower())):
-            raise ValueError("a name has at most 32 characters, and a slash command's has no capitals or spaces")
-        names[command] = name
-    taken = [name for command in COMMANDS if command != MENU and (name := names.get(command, command))]
-    if len(set(taken)) < len(taken):
-        raise ValueError("two commands would have the same name")
-    return names
+def _bad_names(problem: str) -> NmtError:
+    return NmtError(f"NMT_BOT_NAMES is not valid. {problem}.")

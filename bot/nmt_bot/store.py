@@ -82,11 +82,8 @@ class Store:
 
     async def save(self, user: int, choice: Choice, value: str | None) -> None:
         """Save one of a user's choices, or clear it with None."""
-        await self._query(
-            f"INSERT INTO users (id, {choice}) VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET {choice} = excluded.{choice}",
-            user,
-            value,
-        )
+        sql = f"INSERT INTO users (id, {choice}) VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET {choice} = ?"
+        await self._query(sql, user, value, value)
 
     async def erase(self, user: int) -> None:
         """Forget a user."""
