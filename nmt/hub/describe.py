@@ -76,7 +76,9 @@ def _marian_directions(folder: Path, origin: str, pairs: Mapping[str, str]) -> d
         in_name = re.search(r"(?:^|[-_/])([a-z]{2,3})-([a-z]{2,3})$", origin)
         sources = _languages(settings.get("source_lang") or (in_name and in_name[1]))
         targets = by_target or dict.fromkeys(_languages(settings.get("target_lang") or (in_name and in_name[2])), "")
-        directions = {f"{a}-{b}": token for a in sources for b, token in targets.items() if a != b and is_language(b)}
+        directions = {
+            f"{a}-{b}": token for a in sources for b, token in sorted(targets.items()) if a != b and is_language(b)
+        }
     for token in directions.values():
         if token and token not in vocabulary:  # the model would read it as an unknown word, and pick a language itself
             raise NmtError(f"{origin} has no token {token}. It has: {' '.join(sorted(tokens)) or 'none'}.")

@@ -6,14 +6,13 @@ from nmt.errors import NmtError
 from nmt.translation.languages import hops, is_language, language_code, language_name
 
 M2M_100 = "facebook/m2m100_418M"
-# fmt: off
-M2M_LANGUAGES = (
-    "af am ar ast az ba be bg bn br bs ca ceb cs cy da de el en es et fa ff fi fr fy ga gd gl gu ha he hi hr ht hu hy "
-    "id ig ilo is it ja jv ka kk km kn ko lb lg ln lo lt lv mg mk ml mn mr ms my ne nl no ns oc or pa pl ps pt ro ru "
-    "sd si sk sl so sq sr ss su sv sw ta th tl tn tr uk ur uz vi wo xh yi yo zh zu"
-).split()  # noqa: SIM905
-_BOTH_WAYS = "ar cs da de es fi fr hi hu id it nl ru sv uk vi zh".split()  # noqa: SIM905
-# fmt: on
+_M2M_CODES = """
+af am ar ast az ba be bg bn br bs ca ceb cs cy da de el en es et fa ff fi fr fy ga gd gl gu ha he hi hr ht hu hy id ig
+ilo is it ja jv ka kk km kn ko lb lg ln lo lt lv mg mk ml mn mr ms my ne nl no ns oc or pa pl ps pt ro ru sd si sk sl
+so sq sr ss su sv sw ta th tl tn tr uk ur uz vi wo xh yi yo zh zu
+"""
+M2M_LANGUAGES = _M2M_CODES.split()
+_BOTH_WAYS = ["ar", "cs", "da", "de", "es", "fi", "fr", "hi", "hu", "id", "it", "nl", "ru", "sv", "uk", "vi", "zh"]
 _PLAIN = [*(f"en-{code}" for code in _BOTH_WAYS), *(f"{code}-en" for code in [*_BOTH_WAYS, "ja", "ko", "pl", "tr"])]
 
 # Each OPUS-MT model's directions, with the token that asks for the target where it has several. Those from English

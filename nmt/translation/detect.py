@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Collection
 from functools import cache, cached_property
 from typing import Any, NamedTuple
@@ -9,10 +10,11 @@ from typing import Any, NamedTuple
 from nmt.translation import words
 
 # Evidence is measured in natural logarithms of odds.
-_FAVOUR = math.log(6)  # for a language that a model was installed for
-_RARITY = math.log(8)  # against one that few people chat in, and that short texts match by chance
-_COMMON_WORD = math.log(20)  # for each everyday word, up to:
-_MAX_COMMON_WORDS = 3
+# For a language that a model was installed for, in a text of one, two, and more words.
+_FAVOUR = (math.log(30), math.log(10), math.log(5))
+_RARITY = math.log(8)  # against a language that few people chat in, and that short texts match by chance
+_COMMON_WORD = math.log(20)  # for each everyday word
+_MAX_COMMON_WORDS = 3  # a larger lead would mostly show which list is longer
 _DOUBTFUL = math.log(2)
 _OVERWHELMING = math.log(1000)
 _TRUSTED_BELOW_WORDS = 5
@@ -64,30 +66,33 @@ class Detector:
         return best if scores[best] - scores.get(expected, math.inf) > _OVERWHELMING else expected
 
     def _scores(self, prose: str) -> dict[str, float]:
-        text = _STRETCH.sub(r"\1", prose[:_SAMPLE_CHARACTERS].lower().replace("’", "'"))
+        first, *rest = prose[:_SAMPLE_CHARACTERS].replace("’", "'").split(" ")
+        # Names and titles are often in another language than their sentence.
+        uncapitalised = [word for word in rest if not word.istitle()]
+        text = _STRETCH.sub(r"\1", " ".join([first, *(uncapitalised if len(uncapitalised) > 2 else rest)]).lower())
         padded = f" {text} "  # so that the first and last words show their edges
         ranking = _identifier().rank(padded)
         # Letter sequences are far from independent, so their summed evidence is scaled down as the text grows.
         top, scale = ranking[0][1], len(padded.encode()) ** -0.5
-        scores = {language: (score - top) * scale + self._priors[language] for language, score in ranking}
+        priors = self._priors[min(len(rest), len(_FAVOUR) - 1)]
+        scores = {language: (score - top) * scale + priors[language] for language, score in ranking}
         del scores[_NO_LANGUAGE]
         for variety, parent in _PARENTS.items():
             scores[parent] = max(scores[parent], scores.pop(variety))
-        votes: dict[str, int] = {}
-        for word in set(_WORD.findall(text)):
-            for language in words.languages_by_word().get(word, ()):
-                votes[language] = votes.get(language, 0) + 1
+        by_word = words.languages_by_word()
+        votes = Counter(language for word in set(_WORD.findall(text)) for language in by_word.get(word, ()))
+        excess = max([_MAX_COMMON_WORDS, *votes.values()]) - _MAX_COMMON_WORDS
         for language, count in votes.items():
-            scores[language] += _COMMON_WORD * max(0, count - max(0, max(votes.values()) - _MAX_COMMON_WORDS))
+            scores[language] += _COMMON_WORD * max(0, count - excess)
         return scores
 
     @cached_property
-    def _priors(self) -> dict[str, float]:
-        parents = {label: _PARENTS.get(label, label) for label in _identifier().labels}
-        return {
-            label: _FAVOUR if language in self._favoured else 0.0 if language in _WIDESPREAD else -_RARITY
-            for label, language in parents.items()
-        }
+    def _priors(self) -> list[dict[str, float]]:
+        def prior(language: str, favour: float) -> float:
+            return favour if language in self._favoured else 0.0 if language in _WIDESPREAD else -_RARITY
+
+        labels = _identifier().labels
+        return [{label: prior(_PARENTS.get(label, label), favour) for label in labels} for favour in _FAVOUR]
 
 
 @cache

@@ -25,6 +25,7 @@ class Role(IntEnum):
 NOUN, ADDRESS, ORNAMENT, OPEN, CLOSE, BREAK = (f"{chr(role << 16)}-{chr(role << 16 | 0xFFFF)}" for role in Role)
 TOKENS = f"{NOUN}{ADDRESS}{ORNAMENT}{OPEN}{CLOSE}{BREAK}"
 
+LAUGHTER = r"(?i:ja++j[ja]++|je++j[je]++|haha[ha]*+|hehe[he]*+)"
 _LINE_START = r"[ \t]*+(?:(?:>>>|>|\#{1,3}|-\#|[-*+•]|\d{1,3}[.)])[ ]++)"
 # Up to a space or a spoiler's end, with balanced brackets, and without the punctuation that follows it in a sentence.
 _URL_CHARACTER = r"(?:[^\s<>()|`]|\|(?!\|)|\([^\s<>()]*+\))"
@@ -40,12 +41,12 @@ _SPAN = regex.compile(
     | (?<![\w.+@-]) (?: (?P<ADDRESS>
           [a-zA-Z][a-zA-Z+-]{{1,20}}+://{_URL_REST} | (?i:www)\.\w{_URL_REST}
         | [\w.+%-]++@[\w-]++(?:\.[\w-]++)++                                         # an e-mail address
-        | (?:[a-zA-Z0-9-]++\.){{1,8}}(?:[a-z]{{2,6}}/{_URL_REST}|(?:{_ENDINGS})\b(?:\.[a-z]{{2}}\b)?)  # a site or a file
+        | (?:[a-zA-Z0-9-]++\.){{1,8}}(?:[a-z]{{2,6}}/{_URL_REST}|(?:{_ENDINGS})\b(?:\.[a-z]{{2}}\b)?)  # site, file
         | [\p{{Latin}}\d]++(?:(?:_++|[*\\])[\p{{Latin}}\d]++)++(?:\.\w++)*+          # snake_case, 2*3
         | [A-Z]:\\[\w\\.-]*\w | \w*+\p{{No}}[\w\p{{No}}]*+                          # a path; m² and ½
         | [@\#]\w(?:[\w.\#-]*\w)? | (?<!\S)(?:~?/|!)[a-z](?:[\w./-]*\w)?            # @name, #channel, /command
       ) | (?P<ORNAMENT>
-          (?: [xX]D++ | xd++ | lo++l | lmf?ao++ | rofl | gg(?:[ ]?wp)? | GG | uwu | owo )\b
+          (?: [xX]D++ | xd++ | lo++l | lmf?ao++ | rofl | gg(?:[ ]?wp)? | GG | uwu | owo | {LAUGHTER} )\b
         | (?<!\S)(?: [:;=]['-]?(?:[()]++|[DPpOo3v/]) | </?3++ | \^_?\^ | -_- | >[_.]< )(?![^\s.,!?*|])
         | :[\w+-]{{2,32}}+:(?!\w) | ¯\\++_\(ツ\)\\?_/¯
       ))
@@ -63,7 +64,7 @@ _SPAN = regex.compile(
 # Every span holds one of these. Most prose holds none, and this is much quicker to look for.
 _SIGN = regex.compile(
     r"""[^\p{L}\p{Nd} .,;?!¿¡'"’“”«»%$()-]|ℹ|\.\w|^(?:[- ]|\d++[.)] )|![a-z]|;['-]?[()DPpOo3v]"""
-    r"|[xX]D|xd|lo+l\b|lmf?ao|rofl|\b(?:gg|GG|uwu|owo)"
+    r"|[xX]D|xd|lo+l\b|lmf?ao|rofl|\b(?:gg|GG|uwu|owo|[jJhH][aAeE]++[jJhH])"
 )
 
 

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 import regex
 import sentencex
 
-from nmt.translation.markup import ADDRESS, BREAK, CLOSE, NOUN, OPEN, ORNAMENT, TOKENS, Mask, Role
+from nmt.translation.markup import ADDRESS, BREAK, CLOSE, LAUGHTER, NOUN, OPEN, ORNAMENT, TOKENS, Mask, Role
 
 LETTER = regex.compile(r"\p{L}")
 
+_LAUGHTER = regex.compile(LAUGHTER)
 _TOKEN = regex.compile(f"[{TOKENS}|]")
 _SPOILER = regex.compile(r"\|\|(.+?)\|\|", regex.DOTALL)
 _BREAKS = regex.compile(f"([{BREAK}|]+)")
-_INNER_STOP = regex.compile(r"\p{Sentence_Terminal}.*\p{L}")
+_INNER_STOP = regex.compile(r"\P{Sentence_Terminal}*+.\P{L}*+\p{L}")
 _MARK = regex.compile(f"[{OPEN}{CLOSE}]")
 # What is trimmed from the start and the end of a sentence: first with all its marks, then with only those that
 # belong to its neighbours.
@@ -50,18 +51,17 @@ class Message:
         text = self._mask.text
         self._frame = self._split(_SPOILER.sub(take_spoiler, text) if "||" in text else text, language)
 
-    def render(self, translations: Sequence[str]) -> str:
+    def render(self, translations: Sequence[str], language: str) -> str:
         """Return the text with each sentence replaced by its translation, which must hold the same tokens."""
-        spans = dict(self._mask.spans)
-        for token, frame in self._spoilers.items():
-            spans[token] = self._join(frame, translations).translate(self._mask.spans)
+        spans = {token: _laugh_in(language, span) for token, span in self._mask.spans.items()}
+        spans |= {token: self._join(frame, translations).translate(spans) for token, frame in self._spoilers.items()}
         text = self._join(self._frame, translations)
         return text.translate(spans) if spans else text
 
     def _split(self, text: str, language: str) -> Frame:
         frame: Frame = []
         for line in _BREAKS.split(text):
-            for sentence in sentencex.segment(language, line) if _INNER_STOP.search(line) else [line]:
+            for sentence in sentencex.segment(language, line) if _INNER_STOP.match(line) else [line]:
                 if LETTER.search(sentence):
                     start, end = _core(sentence)
                     frame += [sentence[:start], len(self.sentences), sentence[end:]]
@@ -82,6 +82,13 @@ class Message:
 def words_of(masked: str) -> str:
     """Return a masked text without its tokens."""
     return " ".join(_TOKEN.sub(" ", masked).split())
+
+
+def _laugh_in(language: str, span: str) -> str:
+    """Respell a span that is laughter. Models loop on it, so they are not asked."""
+    if not _LAUGHTER.fullmatch(span):
+        return span
+    return span.translate(str.maketrans("hH", "jJ") if language == "es" else str.maketrans("jJ", "hH"))
 
 
 def _core(sentence: str) -> tuple[int, int]:

@@ -9,7 +9,6 @@ _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
 _CAPITALS = re.compile(r"\b[A-ZÀ-ÞА-ЯЁ][A-ZÀ-ÞА-ЯЁ'’]+(?:,? [A-ZÀ-ÞА-ЯЁ'’]+\b)*\b")
 _STRETCH = re.compile(r"([^\W\d_])\1\1+")
 _NOT_STRETCHED = re.compile(r"(.)\1+|[ivxlc]{3,6}", re.IGNORECASE)  # www, a Roman numeral
-_LAUGHTER = re.compile(r"\b(j[aei]|h[ae])(?:\1|[jha]){3,}\b")
 _REPEATED_STOPS = re.compile(r"[?!]{2,}$")
 _PADDING = re.compile(r"([?!¿¡])[?!¿¡]+|(\.\.\.)\.+")
 _TRIPLES_ARE_SPELLING = {"de", "et", "ro", "ru"}  # Schifffahrt, copiii
@@ -26,7 +25,7 @@ def tidy(sentence: str, language: str) -> str:
         text = _CAPITALS.sub(lambda run: run[0].lower() if _is_stress(run[0], language) else run[0], text)
     if _STRETCH.search(text):
         text = _WORD.sub(lambda word: _unstretch(word[0], language), text)
-    text = _PADDING.sub(r"\1\2", _LAUGHTER.sub(r"\1\1\1", text))
+    text = _PADDING.sub(r"\1\2", text)
     shorthand = words.shorthand(language)
     return " ".join(
         [
@@ -45,10 +44,9 @@ def imitate(sentence: str, translation: str, language: str) -> str:
             translation = translation.rstrip("?!") + stops[0]
     if _is_shouted(sentence):
         return translation.upper()
-    for run in _CAPITALS.findall(sentence):  # an acronym that was taken for shouting
-        for word in _WORD.findall(run):
-            if len(word) > _LONGEST_ACRONYM:
-                translation = re.sub(rf"\b{word}\b", word, translation, flags=re.IGNORECASE)
+    # A long acronym is taken for shouting, and the model copies it in lower case.
+    if long := {word for run in _CAPITALS.findall(sentence) for word in run.split() if len(word) > _LONGEST_ACRONYM}:
+        translation = _WORD.sub(lambda word: word[0].upper() if word[0].upper() in long else word[0], translation)
     if sentence[:1].islower() and language not in _CAPITALISES_NOUNS and (first := _WORD.match(translation)):
         is_name = first[0] in sentence or re.fullmatch("I(['’].*)?", first[0]) or first[0][1:] != first[0][1:].lower()
         if not is_name:

@@ -14,13 +14,14 @@ from nmt.checkpoint import Manifest
 from nmt.translation.engine import PLACEHOLDER, Decoded
 
 _END, _UNKNOWN = "</s>", "<unk>"
-_BATCH_TOKENS = 512  # small enough that a chunk of a bulk job keeps several cores busy
+_BATCH_TOKENS = 384  # small enough that a chunk of a bulk job keeps several cores busy
 
 
 class TransformerEngine:
     """A Transformer that `nmt train` made. Its input is the direction's tag, the subwords and the end mark."""
 
     subword_files: tuple[str, ...] = ("subwords.model",)  # for reading, then for writing if that differs
+    growth = 2  # output that is over this many times as long as its input is a loop, and is stopped
 
     def __init__(self, folder: Path, threads: int | None) -> None:
         manifest = Manifest.read(folder)
@@ -50,7 +51,7 @@ class TransformerEngine:
                 target_prefix=[forced] * len(batch) if forced else None,
                 beam_size=beam,
                 max_input_length=0,
-                max_decoding_length=min(3 * len(inputs[batch[0]]) + 10, self._max_output),
+                max_decoding_length=min(self.growth * len(inputs[batch[0]]) + 10, self._max_output),
                 return_scores=True,
                 return_end_token=True,
                 asynchronous=True,
@@ -72,6 +73,8 @@ class TransformerEngine:
 
 class _HubEngine(TransformerEngine):
     """A model that never saw our placeholders. It is given labels like X1, which it copies as it would a name."""
+
+    growth = 3  # their subwords suit some languages far better than others
 
     def fits(self, sentence: str) -> bool:
         """Say whether the model can read all of `sentence`."""

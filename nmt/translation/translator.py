@@ -90,17 +90,21 @@ class Translator:
             return Translation(text, source or UNDETERMINED, "", unsure=False)
         guess = Guess(source, doubtful=False) if source else self._detector.guess(message.prose)
         message.split(guess.language)
-        if source:
-            languages = [self._detector.confirm(words_of(each), source) for each in message.sentences]
-            guess = Guess(source if source in languages else languages[0], doubtful=False)
-        elif len(message.sentences) > 1:
-            languages = [self._detector.overrule(words_of(each), guess.language) for each in message.sentences]
+        if source or len(message.sentences) > 1:
+            check = self._detector.confirm if source else self._detector.overrule
+            languages = [check(words_of(sentence), guess.language) for sentence in message.sentences]
         else:
             languages = [guess.language]
-        if guess.language != target and not self._route(guess.language, target):
-            advice = no_model(self._catalog.serving, guess.language, target)
-            return Refusal(f"This looks like {language_name(guess.language)}. {advice}")
-        return _Work(message, guess, languages)
+        # The message is in the language that most of it is in, of those that can be translated if there are any.
+        lengths = dict.fromkeys(languages, 0)
+        for sentence, language in zip(message.sentences, languages, strict=True):
+            lengths[language] += len(sentence)
+        main = max(lengths, key=lambda language: (bool(self._route(language, target)), lengths[language]))
+        if main == target:
+            return Translation(text, main, "", unsure=guess.doubtful or len(lengths) > 1)
+        if not self._route(main, target):
+            return Refusal(f"This looks like {language_name(main)}. {no_model(self._catalog.serving, main, target)}")
+        return _Work(message, Guess(main, guess.doubtful), languages)
 
     def _route(self, source: str, target: str) -> list[str] | None:
         return None if source == target else route(self._catalog.serving, source, target)
@@ -122,7 +126,7 @@ class Translator:
         ways = [self._route(language, target) or [] for language in dict.fromkeys(work.languages)]
         models = dict.fromkeys(self._catalog.serving[direction].manifest.name for way in ways for direction in way)
         return Translation(
-            text=work.message.render([output.text for output in done]),
+            text=work.message.render([output.text for output in done], target),
             source=work.guess.language,
             model=" + ".join(models),
             unsure=work.guess.doubtful or any(output.unsure for output in done),
@@ -130,7 +134,7 @@ class Translator:
 
 
 def translate(texts: Sequence[str], source: str | None = None, target: str = "en") -> list[Translation]:
-    """Translate each text into `target`, detecting its language if there is no `source`. Raise NmtError on a refusal."""
+    """Translate each text into `target`, detecting its language if there is no `source`. A refusal raises NmtError."""
     installed = tuple((folder, folder.stat().st_mtime_ns) for folder in installed_folders())
     translations = []
     for result in _shared_translator(installed).translate(texts, source, target):

@@ -8,8 +8,8 @@ from typing import Any
 
 @cache
 def common(language: str) -> frozenset[str]:
-    """Return the language's commonest words in chat, in lower case, shorthand included."""
-    return frozenset([*_tables()["common"].get(language, "").split(), *shorthand(language)])
+    """Return the language's commonest words in chat, in lower case."""
+    return frozenset(_tables()["common"].get(language, "").split())
 
 
 def shorthand(language: str) -> dict[str, str]:
@@ -20,10 +20,10 @@ def shorthand(language: str) -> dict[str, str]:
 
 @cache
 def languages_by_word() -> dict[str, list[str]]:
-    """Return the languages in which each word is common."""
+    """Return the languages in which each word is common, or is shorthand."""
     languages: dict[str, list[str]] = {}
     for language in _tables()["common"]:
-        for word in common(language):
+        for word in {*common(language), *shorthand(language)}:
             languages.setdefault(word, []).append(language)
     return languages
 
