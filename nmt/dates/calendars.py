@@ -10,19 +10,19 @@ _BY_LANGUAGE = {
     "ne": _NEPALI,
 }
 _SHORT_YEARS_TOO = ("th", "fa")  # the other calendar is the everyday one
-# With no locale, bare numbers in these years are far likelier to be of today's Hijri or Buddhist years than Gregorian.
-_HIJRI_TODAY, _BUDDHIST_TODAY = (1350, 1460), (2480, 2600)
+# With no locale, these years are far likelier to be recent Hijri or Buddhist ones than Gregorian.
+_HIJRI_TODAY, _BUDDHIST_TODAY = (1350, 1460), (2510, 2590)
 _ISO_LAYOUTS = ("9999-99-99", "9999-99", "9999")
 
 
 def foreign_years(languages: set[str], layout: str, *, has_locale: bool, month_is_named: bool) -> Fields:
     """Return the fields that rule out other calendars' years. `languages` are those of the words, digits and locale."""
     spans = {_BY_LANGUAGE[language] for language in languages & _BY_LANGUAGE.keys()}
-    if not has_locale and not spans and layout and layout not in _ISO_LAYOUTS:
+    if not has_locale and not spans and layout not in _ISO_LAYOUTS:
         spans = {_HIJRI_TODAY, _BUDDHIST_TODAY}
     if month_is_named:
         spans &= {_BUDDHIST}  # only that calendar shares the Gregorian months
-    fields = {}
+    fields: Fields = {}
     for index, (first, last) in enumerate(sorted(spans)):
         fields |= {f"foreign from {index}": constant(first), f"foreign to {index}": constant(last)}
     return fields

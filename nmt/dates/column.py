@@ -45,6 +45,8 @@ class Column:
     def resolve(self, batch: Shapes) -> Outcome:
         """Read a batch as settled."""
         readings = [self._evidence.narrow(reading) for reading in self._read_shapes(batch.shapes)]
+        if self._hints.today is None:  # nobody knows when a column was written
+            readings = [refusal(reasons.NEEDS_TODAY) if any(map(is_relative, r["plans"])) else r for r in readings]
         return resolve(batch, readings, self._clock, date_only=self._date_only)
 
     def convert(self, cells: "pa.StringArray") -> Converted:
@@ -61,8 +63,7 @@ class Column:
         new = {shape: self._without_reader(shape) for shape in shapes if shape not in known}
         wanted = [shape for shape, reading in new.items() if reading is None]
         for shape, reading in zip(wanted, self._read(wanted, self._hints.locale) if wanted else (), strict=True):
-            undated = self._hints.today is None and any(map(is_relative, reading["plans"]))
-            new[shape] = refusal(reasons.NEEDS_TODAY) if undated else narrow(reading, self._hints)
+            new[shape] = narrow(reading, self._hints)
         known.update({shape: reading for shape, reading in new.items() if reading})
         if len(known) > _CACHED_SHAPES:
             self._readings = {}

@@ -7,7 +7,7 @@ from itertools import pairwise
 from nmt.dates import reasons
 from nmt.dates.gregorian import day_number
 from nmt.dates.labelled import Labelled, RefusedError, combine, cut, each, numbers
-from nmt.dates.plan import Fields, constant, limits
+from nmt.dates.plan import MONTH_AND_NUMBER, MONTH_BETWEEN_NUMBERS, Fields, constant, limits
 from nmt.dates.tokens import UNITS, Token
 
 _FIELDS = {"D": "day", "M": "month", "Y": "year", "y": "short year"}
@@ -55,6 +55,8 @@ def _bare(text: Labelled) -> list[Day]:
     ]
     if not orders:
         raise RefusedError
+    if orders == ["Y"] and any(t.start >= tokens[0].end and _makes_a_decade(t) for t in text.tokens):
+        raise RefusedError(reasons.RANGE)
     marks = ["".join(token.text for token in text.between(*pair)) or " " for pair in pairwise(tokens)]
     layout = "".join(("9999" if n == 4 else "99") + mark for n, mark in zip(lengths, [*marks, ""], strict=True))
     return [
@@ -66,6 +68,11 @@ def _bare(text: Labelled) -> list[Day]:
         )
         for order in orders
     ]
+
+
+def _makes_a_decade(token: Token) -> bool:
+    """Say whether a word after a year is an ending, as in 1950s and 1950er."""
+    return "unit year" not in token.senses and ("ordinal_ending" in token.senses or token.text == "s")
 
 
 def _compact(text: Labelled) -> list[Day]:
@@ -93,18 +100,25 @@ def _named(text: Labelled) -> list[Day]:
         parts.append(each(day=numbers(day, "ordinal", "number")))
     if run := text.take("day and year"):
         parts.append([cut(run, ("day", 2), ("year", 4))])
-    days = [Day(fields) for fields in combine(*parts)]
-    # 20-Feb-21 usually has its year last, but may have it first.
-    if year and month and day and not era and day.text == year.text == "99" and day.start < month.start < year.start:
-        after_day = text.between(day, month)
-        if not any("ordinal_ending" in token.senses for token in after_day) and "'" not in [
-            t.text for t in text.tokens
-        ]:
-            swapped = [{**d.fields, "day": d.fields["short year"], "short year": d.fields["day"]} for d in days]
-            return [Day(d.fields, "DMY", "99 Month 99") for d in days] + [
-                Day(fields, "YMD", "99 Month 99", {day.start: "YY", year.start: "D"}) for fields in swapped
-            ]
-    return days
+    readings = combine(*parts)
+    if not (month and day and day.text == "99") or era or any(_is_telling(token) for token in text.tokens):
+        return [Day(fields) for fields in readings]
+    if year and year.text == "99" and day.start < month.start < year.start:  # 20-Feb-21
+        swapped = [{**fields, "day": fields["short year"], "short year": fields["day"]} for fields in readings]
+        return [Day(fields, "DMY", MONTH_BETWEEN_NUMBERS) for fields in readings] + [
+            Day(fields, "YMD", MONTH_BETWEEN_NUMBERS, {day.start: "YY", year.start: "D"}) for fields in swapped
+        ]
+    if list(text.roles.values()) == ["month", "day"] and "month" in month.senses:  # Feb-21
+        years = [{"month": fields["month"], "short year": fields["day"]} for fields in readings]
+        return [Day(fields, "Month D", MONTH_AND_NUMBER) for fields in readings] + [
+            Day(fields, "Month YY", MONTH_AND_NUMBER, {day.start: "YY"}) for fields in years
+        ]
+    return [Day(fields) for fields in readings]
+
+
+def _is_telling(token: Token) -> bool:
+    """Say whether a token marks a two-digit number as a day or as a year: 21st, '21, 21日."""
+    return token.text == "'" or not token.senses.keys().isdisjoint(("ordinal_ending", "unit day"))
 
 
 def _year(year: Token | None, era: Token | None) -> list[Fields]:

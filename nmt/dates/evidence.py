@@ -10,7 +10,7 @@ from nmt.dates.gregorian import day_number, month_and_day
 from nmt.dates.hints import ORDERS, Hints
 from nmt.dates.machine_numbers import EPOCH, SERIAL
 from nmt.dates.orders import NO_DAY, Tally
-from nmt.dates.plan import Fields, Plan, Reading, constant, limits, refusal
+from nmt.dates.plan import Fields, Plan, Reading, constant, is_relative, limits, refusal, with_fields
 from nmt.dates.reasons import Fault
 from nmt.dates.result import Question, Settlement
 from nmt.dates.shapes import Shapes
@@ -30,7 +30,7 @@ class Evidence:
     def __init__(self, hints: Hints, clock: Clock) -> None:
         self._hints, self._clock, self._today = hints, clock, day_number(clock.now)
         self._tallies: dict[str, Tally] = {}
-        self._short_years: set[str] = set()  # layouts
+        self._short_years: set[tuple[str, str]] = set()  # tallies and orders
         self._with_days: set[str] = set()
         self._cells: dict[str, list[int]] = {}  # for each layout: how many cells have a date, and how many there are
         self._languages: set[frozenset[str]] = set()  # those that each worded shape can be in
@@ -43,6 +43,8 @@ class Evidence:
     def observe(self, batch: Shapes, readings: list[Reading]) -> None:
         """Count a batch's cells."""
         plans = [reading["plans"] for reading in readings]
+        if self._hints.today is None:
+            plans = [[] if all(map(is_relative, own)) else own for own in plans]
         layouts = [_key(own[0]) if own else None for own in plans]
         for own in filter(None, plans):
             groups = frozenset(frozenset(plan["languages"]) for plan in own)
@@ -62,8 +64,8 @@ class Evidence:
             for plan in values.plans:
                 key = _key(plan)
                 self._tallies.setdefault(key, Tally(plan["layout"])).ranks[order] = plan["rank"]
-                self._short_years |= {key} if "short year" in values.names else set()
-                self._with_days |= {key} if values.has_day else set()
+                self._short_years |= {(key, order)} if "short year" in values.names else set()
+                self._with_days |= {key} if values.has_day and not is_relative(plan) else set()
         for key in filter(None, dict.fromkeys(layouts)):
             tally = self._tallies[key]
             own_rows = slice(None) if set(layouts) == {key} else np.array([k == key for k in layouts])[batch.shape_of]
@@ -88,7 +90,8 @@ class Evidence:
                     Question("order", f"Nothing shows the order of dates written {tally.layout}.", choices)
                 )
             days = [tally.days[order] for order in self._orders[key] if len(tally.days.get(order, ()))]
-            if key in self._short_years and not self._hints.years_from and not decision.is_open:
+            has_short_years = any((key, order) in self._short_years for order in self._orders[key])
+            if has_short_years and not self._hints.years_from and not decision.is_open:
                 self._century_is_open |= any(own[-1] > self._today + _YEAR_DAYS for own in days)
             if key in self._with_days and key not in (SERIAL, EPOCH) and not decision.is_open:
                 vouching += [int(own[end]) for own in days for end in (0, -1)]
@@ -118,7 +121,7 @@ class Evidence:
         if key in (SERIAL, EPOCH):
             if key not in self._limits:
                 return refusal(reasons.FAULTS[Fault.UNVOUCHED])
-            return {"plans": [_with(plan, self._limits[key]) for plan in plans], "reason": None}
+            return {"plans": [with_fields(plan, self._limits[key]) for plan in plans], "reason": None}
         if key in self._orders:
             plans = [{**plan, "rank": 0} for plan in plans if plan["order"] in self._orders[key]]
         supported = self._supported(frozenset(frozenset(plan["languages"]) for plan in plans))
@@ -126,7 +129,7 @@ class Evidence:
             plans = [plan for plan in plans if frozenset(plan["languages"]) in supported]
         if self._century_is_open:
             past = {"century": constant(self._clock.now.year - 99)}
-            plans = plans + [_with(plan, past) for plan in plans if "short year" in plan["fields"]]
+            plans = plans + [with_fields(plan, past) for plan in plans if "short year" in plan["fields"]]
         return {"plans": plans, "reason": None} if plans else refusal(reasons.AGAINST_ORDER)
 
     def _supported(self, groups: frozenset[frozenset[str]]) -> list[frozenset[str]]:
@@ -149,7 +152,3 @@ class Evidence:
 def _key(plan: Plan) -> str:
     """Name the tally that a plan counts in. Worded dates have no layout, but their kinds must not mix."""
     return plan["layout"] or " ".join(sorted(plan["fields"].keys() & {"short year", "day"})) or "other"
-
-
-def _with(plan: Plan, fields: Fields) -> Plan:
-    return {**plan, "fields": plan["fields"] | fields}

@@ -34,8 +34,10 @@ class Labelled:
         self._left: dict[str, list[Token]] = defaultdict(list)
         for index, role in labels:
             self._left[role].append(tokens[index])
+        marked = {"unit hour" if role == "clock" else f"unit {role}" for role in self._left}  # as in "19h30" and "3日"
         for index, token in enumerate(tokens):
-            if index not in self.roles and not self._is_harmless(token):
+            harmless = token.senses.keys() & (_PASSIVE | marked) or (not token.senses and token.text in _HARMLESS_MARKS)
+            if index not in self.roles and not harmless:
                 raise RefusedError
 
     def take(self, role: str) -> Token | None:
@@ -81,14 +83,6 @@ class Labelled:
             end = token.end
         return "".join(parts)
 
-    def _is_harmless(self, token: Token) -> bool:
-        if not token.senses:
-            return token.digit < 0 and token.text in _HARMLESS_MARKS
-        # A unit may mark the field of its name, as in "19h30" and "3日".
-        return any(
-            sense in _PASSIVE or sense.removeprefix("unit ") in self._left and " " in sense for sense in token.senses
-        )
-
 
 def numbers(token: Token, *senses: str, lengths: tuple[int, ...] = (1, 2)) -> list[Source]:
     """Return what a token can stand for: its digits, or the values of the first of `senses` that it has."""
@@ -120,8 +114,11 @@ def each(**options: list[Source]) -> list[Fields]:
 
 def combine(*parts: list[Fields]) -> list[Fields]:
     """Return every way to take one alternative from each part. No two parts may give the same field."""
+    telling = [part for part in parts if part != [{}]]
+    if len(telling) == 1:
+        return telling[0]
     combined = []
-    for choice in product(*parts):
+    for choice in product(*telling):
         merged = {name: source for fields in choice for name, source in fields.items()}
         if len(merged) < sum(map(len, choice)):
             raise RefusedError

@@ -18,6 +18,8 @@ _INSIDE_PHRASES = ".-'\"/·"
 _LONGEST_PHRASE = 32  # in atoms
 _LANGUAGE_ALIASES = {"no": "nb", "tl": "fil", "iw": "he", "in": "id"}
 
+Piece = tuple[str, int, int]  # a text or a key, its first atom, and the atom after its last
+
 
 class Locale(NamedTuple):
     """How a locale writes dates."""
@@ -74,25 +76,19 @@ class Lexicon:
     def tokens(self, atoms: list[Atom], language: str) -> list[Token] | None:
         """Group atoms into the phrases of `language`, longest first. Return None if it lacks a word."""
         table: dict[str, Senses] = self.table(language)
-        tokens: list[Token] = []
-        digits = position = 0
-        while position < len(atoms):
-            kind, text, start, end = atoms[position]
-            spaced = SPACED if tokens and tokens[-1].end < start else 0
-            position += 1
-            if kind == "digits":
-                tokens.append(Token(text, start, end, digit_features(len(text)) | spaced, {}, digits))
-                digits += len(text)
+        if (pieces := _segment(atoms, 0, table, set())) is None:
+            return None
+        tokens, digits = [], 0
+        for text, first, after in pieces:
+            kind, _, start, _ = atoms[first]
+            spaced, end = SPACED if first and atoms[first - 1].end < start else 0, atoms[after - 1].end
+            if kind == "word":
+                tokens.append(Token(text, start, end, word_features(*table[text]) | spaced, table[text]))
             elif kind == "mark":
                 tokens.append(Token(text, start, end, mark_features(text) | spaced, {}))
             else:
-                phrases = _segment(atoms, position - 1, table, set())
-                if phrases is None:
-                    return None
-                for key, first, position in phrases:
-                    start, senses = atoms[first].start, table[key]
-                    spaced = SPACED if tokens and tokens[-1].end < start else 0
-                    tokens.append(Token(key, start, atoms[position - 1].end, word_features(senses) | spaced, senses))
+                tokens.append(Token(text, start, end, digit_features(len(text)) | spaced, {}, digits))
+                digits += len(text)
         return tokens
 
     def mend(self, atoms: list[Atom]) -> list[Atom] | None:
@@ -118,31 +114,42 @@ class Lexicon:
         return slips
 
 
-def _segment(
-    atoms: list[Atom], first: int, table: dict[str, Senses], dead: set[int]
-) -> list[tuple[str, int, int]] | None:
-    """Cover the run of words at `first` with (key, first atom, atom after the last). `dead` holds failed starts."""
-    if first == len(atoms) or atoms[first].kind != "word":
-        return []
-    if first in dead:
-        return None
-    key, matches = "", []
+def _segment(atoms: list[Atom], first: int, table: dict[str, Senses], dead: set[int]) -> list[Piece] | None:
+    """Cover the atoms from `first` on, or return None. `dead` collects the places from which that cannot be done."""
+    pieces = []
+    while first < len(atoms) and atoms[first].kind != "word":
+        pieces.append((atoms[first].text, first, first + 1))
+        first += 1
+    if first == len(atoms):
+        return pieces
+    if first not in dead:
+        for phrase in _phrases_at(atoms, first, table):
+            if (rest := _segment(atoms, phrase[2], table, dead)) is not None:
+                return [*pieces, phrase, *rest]
+        dead.add(first)
+    return None
+
+
+def _phrases_at(atoms: list[Atom], first: int, table: dict[str, Senses]) -> list[Piece]:
+    """Return the phrases that start at an atom, the likeliest first."""
+    key, phrases = "", []
     for after, atom in enumerate(atoms[first : first + _LONGEST_PHRASE], start=first + 1):
         if atom.kind == "word":
             key += atom.text
             if key in table:
-                matches.append((key, first, after))
+                phrases.append((key, first, after))
         elif atom.text not in _INSIDE_PHRASES:
             break
-    counted = first and (atoms[first - 1].kind == "digits" or "number" in table.get(atoms[first - 1].text, ()))
-    if counted and any(sense.startswith("unit") for key, _, _ in matches[:-1] for sense in table[key]):
+    phrases.reverse()
+    if (
+        len(phrases) > 1
+        and first
+        and (atoms[first - 1].kind == "digits" or "number" in table.get(atoms[first - 1].text, ()))
+    ):
         # "4 bulan lalu" is four months ago, although "bulan lalu" is last month.
-        matches.sort(key=lambda match: not table[match[0]].keys() & {"day", "shifted"})
-    for match in reversed(matches):
-        if (rest := _segment(atoms, match[2], table, dead)) is not None:
-            return [match, *rest]
-    dead.add(first)
-    return None
+        has_unit = any(sense.startswith("unit") for key, _, _ in phrases[1:] for sense in table[key])
+        phrases.sort(key=lambda phrase: has_unit and bool(table[phrase[0]].keys() & {"day", "shifted"}))
+    return phrases
 
 
 def _without_a_letter(word: str) -> set[str]:

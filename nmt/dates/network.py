@@ -32,7 +32,7 @@ class Network:
         by_length = defaultdict(list)
         for sequence in sequences:
             by_length[len(sequence)].append(sequence)
-        labels = {}
+        labels: dict[tuple[int, ...], list[Label]] = {}
         for group in by_length.values():
             for first in range(0, len(group), _BATCH):
                 batch = group[first : first + _BATCH]

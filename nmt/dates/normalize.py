@@ -7,7 +7,7 @@ from nmt.dates.atoms import fold
 from nmt.dates.column import Column
 from nmt.dates.hints import Hints
 from nmt.dates.plan import ReadShapes
-from nmt.dates.resolve import clock_of, narrow, resolve
+from nmt.dates.resolve import cautious, clock_of, narrow, resolve
 from nmt.dates.result import DateResult, Field
 from nmt.dates.shapes import Shapes, plain_digits
 
@@ -45,7 +45,7 @@ def normalize_one(text: str, hints: Hints, read: ReadShapes) -> DateResult:
     """Read one date with the given reader."""
     batch = Shapes.of_texts([text])
     [reading] = read(batch.shapes, hints.locale)
-    return resolve(batch, [narrow(reading, hints)], clock_of(hints)).results()[0]
+    return resolve(batch, [cautious(narrow(reading, hints))], clock_of(hints)).results()[0]
 
 
 def normalize_column(texts: list[str], hints: Hints, read: ReadShapes) -> list[DateResult]:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nmt.dates.gregorian import Integers, month_and_day, month_length
+from nmt.dates.plan import MONTH_AND_NUMBER, MONTH_BETWEEN_NUMBERS
 
 NO_DAY = np.iinfo(np.int32).min
 _NAMES = {
@@ -17,6 +18,7 @@ _NAMES = {
     "DM": "day first",
     "MD": "month first",
     "YM": "year and month",
+    "Month YY": "month and year",
 }
 _ENOUGH_DATES = 12
 _SHORTER_BY = 10
@@ -44,7 +46,7 @@ class Tally:
         self._differing: set[frozenset[str]] = set()  # pairs of orders that give some cell two dates
 
     def add(self, days: dict[str, Integers], allowed: dict[str, NDArray[np.bool_]]) -> None:
-        """Count cells. Under each order, `days` has each cell's day or NO_DAY, and `allowed` whether it could be meant."""
+        """Count cells. By order, `days` has each cell's day or NO_DAY, and `allowed` whether it could be meant."""
         for order, own in days.items():
             self.days[order] = distinct(np.concatenate([self.days.get(order, own[:0]), own[own != NO_DAY]]))
         orders = [order for order in days if order]
@@ -61,7 +63,7 @@ class Tally:
         orders = [order for order in self.ranks if order]
         if len(orders) < 2 or not self._allowed:
             return Decision(orders)
-        if "Month" in self.layout:
+        if self.layout in (MONTH_BETWEEN_NUMBERS, MONTH_AND_NUMBER):
             return self._decide_worded(orders)
         possible = [order for order in orders if not self._against(order)]
         if not possible:
@@ -124,7 +126,7 @@ def distinct(days: Integers) -> Integers:
     first = days.min(initial=0)
     seen = np.zeros(days.max(initial=0) - first + 1, np.bool_)
     seen[days - first] = True
-    return np.flatnonzero(seen).astype(np.int32) + first
+    return (np.flatnonzero(seen) + int(first)).astype(np.int32)
 
 
 def _even_step(days: Integers) -> str | None:

@@ -7,6 +7,10 @@ from typing import TypedDict
 Source = list[int]
 Fields = dict[str, Source]
 
+# The layouts with a month's name that still have two orders. One is the usual one, and the other needs evidence.
+MONTH_BETWEEN_NUMBERS = "99 Month 99"
+MONTH_AND_NUMBER = "Month 99"
+
 
 class Plan(TypedDict):
     """One candidate reading. `values.py` says what each field means."""
@@ -39,6 +43,11 @@ def constant(value: int) -> Source:
 def limits(first_day: int, last_day: int) -> Fields:
     """Return the fields that hold a plan's dates between two day numbers."""
     return {"first day": constant(first_day), "last day": constant(last_day)}
+
+
+def with_fields(plan: Plan, fields: Fields) -> Plan:
+    """Return a copy of a plan with more fields."""
+    return {**plan, "fields": plan["fields"] | fields}
 
 
 def refusal(reason: str) -> Reading:

@@ -4,7 +4,7 @@ from nmt.dates import calendars, reasons
 from nmt.dates.day_plans import Day, read_day
 from nmt.dates.labelled import Labelled, RefusedError, combine
 from nmt.dates.lexicon import Locale
-from nmt.dates.plan import Fields, Plan
+from nmt.dates.plan import MONTH_AND_NUMBER, MONTH_BETWEEN_NUMBERS, Fields, Plan
 from nmt.dates.time_plans import read_time
 from nmt.dates.tokens import Label, Token
 
@@ -30,6 +30,7 @@ def make_plans(
         if "short year" in day.fields and calendars.doubts_short_years(languages):
             raise RefusedError(reasons.OTHER_CALENDAR)
         foreign = calendars.foreign_years(languages, day.layout, has_locale=bool(locale), month_is_named=month_is_named)
+        foreign = foreign if "year" in day.fields else {}
         rank, written = _rank(day, locale), text.format(day.symbols)
         plans += [
             Plan(
@@ -63,7 +64,9 @@ def _time_fits(fields: Fields) -> bool:
 
 
 def _rank(day: Day, locale: Locale | None) -> int:
-    if "Month" in day.layout:
+    if day.layout == MONTH_AND_NUMBER:
+        return int(day.order == "Month YY")
+    if day.layout == MONTH_BETWEEN_NUMBERS:
         return int((day.order == "YMD") != (locale is not None and locale.worded_order == "YMD"))
     if locale is None or day.order in ("", "YM"):  # no locale speaks for or against YYYYMM
         return 0

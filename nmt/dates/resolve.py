@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from nmt.dates import iso, reasons
 from nmt.dates.hints import Hints
-from nmt.dates.plan import Plan, Reading, refusal
+from nmt.dates.plan import MONTH_AND_NUMBER, MONTH_BETWEEN_NUMBERS, Plan, Reading, constant, refusal, with_fields
 from nmt.dates.reasons import FAULTS, Fault
 from nmt.dates.result import DateResult, Status
 from nmt.dates.shapes import Shapes
@@ -58,13 +58,7 @@ def narrow(reading: Reading, hints: Hints) -> Reading:
     """Drop the plans that the hints rule out."""
     plans = reading["plans"]
     if hints.order and plans:
-        fitting = {"", hints.order, hints.order.replace("Y", ""), hints.order.removesuffix("D")}
-        # Beside a month's name, month first says only that the year is last.
-        plans = [
-            p
-            for p in plans
-            if p["order"] in fitting or ("Month" in p["layout"] and p["order"] + hints.order == "DMYMDY")
-        ]
+        plans = [plan for plan in plans if _fits(plan, hints.order)]
         if not plans:
             return refusal(reasons.AGAINST_ORDER)
     if (
@@ -74,6 +68,14 @@ def narrow(reading: Reading, hints: Hints) -> Reading:
     ):
         return refusal(reasons.NEEDS_CLOCK)
     return {"plans": sorted(plans, key=lambda plan: plan["rank"]), "reason": reading["reason"]}
+
+
+def cautious(reading: Reading) -> Reading:
+    """With no column to vouch for it, take the day's place for a year only in the past: Aug 96, but not August 32."""
+    plans = reading["plans"]
+    if plans and plans[0]["layout"] in (MONTH_AND_NUMBER, MONTH_BETWEEN_NUMBERS):
+        plans = [with_fields(p, {"past": constant(1)}) if p["rank"] > plans[0]["rank"] else p for p in plans]
+    return {"plans": plans, "reason": reading["reason"]}
 
 
 def resolve(batch: Shapes, readings: list[Reading], clock: Clock, *, date_only: bool = False) -> Outcome:
@@ -93,7 +95,7 @@ def resolve(batch: Shapes, readings: list[Reading], clock: Clock, *, date_only: 
         if texts.itemsize > out.iso.itemsize:
             out.iso = out.iso.astype(texts.dtype)
         works = values.fault == Fault.NONE.value
-        if plan["order"] == "YMD":  # 31/02/20 is a slip, not a day of 2031
+        if plan["order"] in ("YMD", "Month YY"):  # 31/02/20 is a slip, not a day of 2031
             works &= faults[rows] != Fault.NO_SUCH_DAY.value
         first = works & (ranks[rows] == _UNRANKED)
         if not first.all():
@@ -109,6 +111,17 @@ def resolve(batch: Shapes, readings: list[Reading], clock: Clock, *, date_only: 
     failed = (ranks == _UNRANKED) & (faults >= 0)
     out.note[failed] = faults[failed].astype(np.int32) + shapes
     return out
+
+
+def _fits(plan: Plan, order: str) -> bool:
+    if plan["layout"] == MONTH_BETWEEN_NUMBERS:  # a stated order says only where the year is
+        return (plan["order"] == "YMD") == (order == "YMD")
+    return plan["layout"] == MONTH_AND_NUMBER or plan["order"] in (
+        "",
+        order,
+        order.replace("Y", ""),
+        order.removesuffix("D"),
+    )
 
 
 def _doubt(plans: list[Plan]) -> str:

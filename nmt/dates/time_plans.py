@@ -11,6 +11,10 @@ _LONGEST_FRACTION = 9
 def read_time(text: Labelled) -> list[Fields]:
     """Read the time of day and its zone. Call it first: a word such as "tonight" gives a period as well as a day."""
     hour, minute, period = text.take("hour"), text.take("minute"), text.take("period")
+    if period and "day" in period.senses:  # "last night" also names a day, which would be lost
+        raise RefusedError
+    if period and not hour and "hour" in period.senses:  # "noon" is a period only beside an hour
+        hour, period = period, None
     parts = [_zone(text)]
     if clock := text.take("clock"):
         parts.append([cut(clock, ("hour", 2), ("minute", 2), ("second", 2))])

@@ -1,6 +1,6 @@
 """What the network sees of a text, and what it can say about it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -58,12 +58,14 @@ def digit_features(length: int) -> int:
     return _BITS[f"digits {min(length, _LONGEST_RUN)}"]
 
 
+@cache
 def mark_features(mark: str) -> int:
     """Return the features of a punctuation mark."""
     return _BITS.get(mark.translate(_LIKE_MARKS), _BITS["other mark"])
 
 
-def word_features(senses: Iterable[str]) -> int:
+@cache
+def word_features(*senses: str) -> int:
     """Return the features of a word."""
     return sum(_BITS.get(sense, 0) for sense in senses)
 

@@ -53,6 +53,8 @@ class Values:
         self.has_day = bool(self.names & {"day", "nth", "week"}) or not self.names & _LARGER_THAN_DAY
         self.days = self._shifted(self._base())
         self.require(_within(self.days, _FIRST_DAY, _LAST_DAY), Fault.YEAR)
+        if "past" in self.names:
+            self.require(self.days <= gregorian.day_number(clock.now), Fault.DAY)
         if "zero" in self.names:
             self.require(self["zero"] == 0, Fault.TIME)
         if "first day" in self.names:
@@ -65,13 +67,13 @@ class Values:
         same = sources.count(sources[0]) == len(sources)
         constant, start, count = sources[0] if same else np.array(sources, np.int32).T.take(self.plan_of, axis=1)
         counts = [source[2] for source in sources]
-        value = np.zeros(len(self.plan_of), np.int32 if max(counts) < 10 else np.int64)
+        value: Integers = np.zeros(len(self.plan_of), np.int32 if max(counts) < 10 else np.int64)
         if max(counts):
             places = self._first_digit + start
         for index in range(max(counts)):
             longer = value * 10 + self._digits[index:].take(places, mode="clip")
             value = longer if index < min(counts) else np.where(index < count, longer, value)
-        return value + constant  # type: ignore[no-any-return]
+        return value + constant
 
     def width(self, name: str) -> int:
         """Return how many digits a fraction has. Plans that differ in it are never applied together."""
@@ -83,10 +85,10 @@ class Values:
             np.minimum(self.fault, fault.value, out=self.fault, where=~holds)
 
     def _base(self) -> Integers:
-        today = np.full(len(self.plan_of), gregorian.day_number(self.clock.now), np.int32)
+        today: Integers = np.full(len(self.plan_of), gregorian.day_number(self.clock.now), np.int32)
         if "epoch" in self.names:
-            days, self.seconds = (part.astype(np.int32) for part in np.divmod(self["epoch"], DAY_SECONDS))
-            return days
+            self.seconds = (self["epoch"] % DAY_SECONDS).astype(np.int32)
+            return (self["epoch"] // DAY_SECONDS).astype(np.int32)
         if "serial" in self.names:
             if "day fraction" in self.names:
                 scale = DAY_SECONDS / 10 ** self.width("day fraction")

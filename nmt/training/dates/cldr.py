@@ -88,7 +88,7 @@ def _literals(pattern: str) -> Iterator[str]:
 
 
 def _periods(locale: babel.Locale) -> Iterator[Entry]:
-    rules = locale.day_period_rules.get(None, {})  # type: ignore[call-overload]
+    rules = locale.day_period_rules.get(None, {})
     names = [
         item
         for context in locale.day_periods.values()
@@ -142,6 +142,8 @@ def _factor(patterns: set[tuple[str, str, tuple[tuple[str, ...], ...]]]) -> Iter
 
     for unit, direction, sides in sorted(patterns):
         opposite = "ago" if direction == "ahead" else "ahead"
+        if (unit, opposite, sides) in patterns:
+            continue  # a slip in CLDR gives both directions the same words
         affixes, stems = [], []
         for side in sides:
             tail = next((cut for cut in range(len(side)) if shared(direction, side[cut:])), len(side))

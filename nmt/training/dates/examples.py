@@ -56,7 +56,7 @@ def generate(lexicon: Lexicon, count: int, seed: int) -> list[Example]:
     examples = []
     for features, counts in readings.items():
         # Spoiling a date sometimes makes another one, so a date outvotes several refusals.
-        symbols = max(counts, key=lambda s: counts[s] * (4 if len(s) > 1 else 1))  # noqa: B023
+        symbols = max(counts, key=lambda s: counts[s] * (4 if len(s) > 1 else 1))
         examples.append(Example(features, symbols, counts[symbols]))
     return examples
 

@@ -97,6 +97,9 @@ def _merge(
                 values.append(json.loads(value))
             for word in (*parts, key):
                 index[word].add(language)
+    for senses in table.values():
+        if "month" in senses and not own:  # a month that passed for a filler would be lost
+            senses.pop("filler", None)
     for key, senses in common.items():
         known = table[key]
         if not known.keys() & {"month", "weekday"}:

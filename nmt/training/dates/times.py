@@ -40,7 +40,17 @@ def machine(w: Writer) -> Text:
             ),
         ),
         (2, lambda: w.rng.choice([compact, compact, iso, digits(6, "compact")]) + plain("t") + clock + zone),
-        (0.6, lambda: compact + w.mark(" ", "_", "-") + digits(6, "clock") + zone),
+        (0.6, lambda: compact + w.mark(" ", "_", "-") + digits(w.rng.choice((4, 6, 6)), "clock") + zone),
+        (0.2, lambda: days.full(w) + SPACE + digits(6, "clock") + zone),
+        (
+            0.3,
+            lambda: spaced(
+                days.full(w),
+                w.maybe(0.3, "at"),
+                digits(4, "clock"),
+                w.maybe(0.4, "zone", "zone") or w.word("unit hour"),
+            ),
+        ),
         (0.3, lambda: compact + plain("t") + _colons(w) + zone),
         (0.6, lambda: digits(w.rng.choice((12, 14)), "compact") + zone),
         (0.2, lambda: digits(14, "compact") + _fraction(w) + zone),

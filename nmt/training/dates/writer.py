@@ -43,9 +43,9 @@ class Writer:
         self._words: dict[str, list[str]] = defaultdict(list)
         by_features: dict[str, dict[int, str]] = defaultdict(dict)
         for key, senses in table.items():
-            for sense in senses:
+            for sense in sorted(senses.keys() - {"period"} if "day" in senses else senses):  # "tonight" is a day first
                 self._words[sense].append(key)
-                by_features[sense][word_features(senses)] = key
+                by_features[sense][word_features(*senses)] = key
         self._unlike = {sense: list(keys.values()) for sense, keys in by_features.items()}
 
     def has(self, sense: str) -> bool:
