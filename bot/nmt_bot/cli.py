@@ -10,7 +10,7 @@ from contextlib import suppress
 import aiohttp
 import click
 import discord
-from discord.ext.commands import Bot
+from discord.ext.commands import Bot, when_mentioned
 
 from nmt.errors import NmtError
 from nmt_bot.conversation import log
@@ -38,7 +38,9 @@ class StandaloneBot(Bot):
     def __init__(self, services: Services) -> None:
         flags = services.settings.bot_flag_reactions
         intents = discord.Intents(guilds=True, guild_reactions=flags, message_content=flags)
-        super().__init__((), help_command=None, intents=intents, allowed_mentions=NO_PINGS, max_messages=None)
+        super().__init__(
+            when_mentioned, help_command=None, intents=intents, allowed_mentions=NO_PINGS, max_messages=None
+        )
         self._services = services
 
     async def setup_hook(self) -> None:

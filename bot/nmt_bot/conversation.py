@@ -64,7 +64,8 @@ class Conversation:
 
     async def whisper(self, text: str) -> None:
         """Add a note for the user alone, after the answer has been shown."""
-        await self.interaction.followup.send(text, ephemeral=True, allowed_mentions=NO_PINGS)
+        with suppress(*REQUEST_ERRORS):  # a lost note is no reason to replace the answer
+            await self.interaction.followup.send(text, ephemeral=True, allowed_mentions=NO_PINGS)
 
     async def deliver(self, heading: str, body: str = "", *, uploads: Mapping[str, bytes] | None = None) -> None:
         """Show the outcome of a long job, in a direct message if the job has outlived the interaction's token."""

@@ -32,8 +32,6 @@ class FlagReactions:
         # Nobody gets to post through the bot where they could not post themselves.
         if not (_may_post(member, channel) and _may_post(member.guild.me, channel)):
             return
-        if reaction.message_author_id == member.guild.me.id:
-            return
         locale = next((each for each in discord.Locale if language_of(each) == target), discord.Locale.american_english)
         texts = texts_for(locale)
         message = self._bot.get_partial_messageable(channel.id).get_partial_message(reaction.message_id)

@@ -1,7 +1,6 @@
 """Which languages are installed, what users call them, and which one a flag stands for."""
 
 import asyncio
-import re
 from collections.abc import Awaitable, Collection, Iterable
 from functools import cache
 
@@ -10,13 +9,13 @@ from babel.languages import get_official_languages
 from discord.app_commands import Choice
 
 from nmt.errors import NmtError
+from nmt.translation.languages import language_code
 from nmt_bot.limits import MAX_CHOICES
 from nmt_bot.store import Preferences
 from nmt_bot.texts import ProblemError, Texts, folded, language_of, literal, texts_for
 from nmt_worker.client import Client
 
 _SUGGEST_WITHIN_S = 2  # autocomplete cannot be deferred, and Discord waits 3 s
-_CODE = re.compile("[a-z]{2,3}")
 _FLAG_LETTERS = {chr(0x1F1E6 + n): chr(ord("A") + n) for n in range(26)}
 
 
@@ -57,23 +56,22 @@ async def _suggest(installed: Awaitable[set[str]], typed: str, texts: Texts) -> 
 
 @cache
 def _names(texts: Texts) -> dict[str, str]:
-    """Return the code for each name of a language in Spanish, English and the user's language, and for each code."""
+    """Return codes by name in Spanish, English and the user's language, but for names that are also codes."""
     tables = [
         {code: name for code, name in writer.locale.languages.items() if "_" not in code}
         for writer in (texts_for(discord.Locale.spain_spanish), texts_for(discord.Locale.american_english), texts)
     ]
-    names = {folded(name): code for table in tables for code, name in table.items()}
-    return names | {code: code for table in tables for code in table}
+    codes = tables[1].keys()
+    return {folded(name): code for table in tables for code, name in table.items() if folded(name) not in codes}
 
 
 def parse_language(typed: str, texts: Texts) -> str:
     """Return the code for "es", "es-MX", "Spanish" or "español (es)": autocomplete lets users submit any text."""
     names, name = _names(texts), folded(typed.partition("(")[0])
-    if code := names.get(name) or names.get(name.replace("-", " ").partition(" ")[0]):
-        return code
-    if _CODE.fullmatch(name):  # a model may have a language that CLDR has no name for
-        return name
-    raise ProblemError("unknown_language", typed=literal(typed))
+    try:
+        return language_code(names.get(name) or name.replace(" ", "-"))
+    except NmtError:
+        raise ProblemError("unknown_language", typed=literal(typed)) from None
 
 
 def require_installed(code: str, installed: Collection[str], texts: Texts) -> None:
@@ -99,4 +97,4 @@ def language_of_flag(emoji: str) -> str | None:
     if len(emoji) != 2 or not set(emoji) <= _FLAG_LETTERS.keys():
         return None
     official = get_official_languages("".join(_FLAG_LETTERS[letter] for letter in emoji), de_facto=True)
-    return official[0].partition("_")[0] if official else None
+    return language_code(official[0]) if official else None

@@ -38,7 +38,8 @@ class Moment:
             return [self]
         instants = [self.value.replace(tzinfo=zone, fold=fold) for fold in (0, 1)]
         real = [at for at in instants if at.astimezone(UTC).astimezone(zone).replace(tzinfo=None) == self.value]
-        offsets = dict.fromkeys(at.isoformat(timespec="seconds")[len("2000-01-01T00:00:00") :] for at in real)
+        # ISO 8601 has no place for the seconds in a town's mean time, which is what zones were before about 1900.
+        offsets = dict.fromkeys(f"{at:%z}"[:3] + ":" + f"{at:%z}"[3:5] for at in real)
         return [type(self)(self.iso + ("Z" if offset == "+00:00" else offset)) for offset in offsets]
 
     def in_words(self, locale: babel.Locale, width: Literal["full", "long"] = "full") -> str:

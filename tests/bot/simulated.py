@@ -65,7 +65,10 @@ class World:
 
     async def start(self, name, /, user=None, **options):
         """Send a command without waiting for the bot. simcord's own verbs allow only one at a time."""
-        with mock.patch.object(self.env, "_settle_internal", mock.AsyncMock()):
+
+        async def no_wait(**_): ...
+
+        with mock.patch.object(self.env, "_settle_internal", no_wait):
             return await actors._slash(user or self.alice, self.channel, name, options)
 
     async def suggest(self, name, option, typed):

@@ -1,5 +1,7 @@
 """The `nmt-bot` command. Logging in is simulated or replaced: nothing here reaches Discord."""
 
+import asyncio
+import signal
 from unittest import mock
 
 import discord
@@ -59,6 +61,17 @@ def test_it_does_not_wait_for_a_worker(start, monkeypatch, empty_cluster, caplog
 def test_discords_refusal_is_one_sentence(start, error, remedy):
     start.side_effect = error
     assert remedy in failure()
+
+
+def test_sigterm_closes_the_bot(start, monkeypatch):
+    async def run_until_stopped(token):
+        signal.raise_signal(signal.SIGTERM)
+        await asyncio.Event().wait()
+
+    start.side_effect = run_until_stopped
+    monkeypatch.setattr(cli.StandaloneBot, "close", close := mock.AsyncMock())
+    assert CliRunner().invoke(cli.main).exit_code == 0
+    close.assert_called_once()
 
 
 async def test_it_prints_the_invite_link_and_answers(capsys):

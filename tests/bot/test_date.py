@@ -98,6 +98,10 @@ async def test_counting_across_a_clock_change(world):
     assert f"<t:{seconds('2026-03-29T04:30+02:00')}:F>" in await world.say("date", text="in 4 hours")
 
 
+async def test_an_old_offset_is_still_iso(world):
+    assert "`1850-05-03T10:00:00-00:14`" in await world.say("date", text="3 May 1850 10:00", timezone="Madrid")
+
+
 async def test_a_time_that_the_clocks_skip(world):
     reply = await world.say("date", text="29 March 2026 02:30", timezone="Madrid")
     assert "does not exist in that time zone, because the clocks go forward" in reply
@@ -152,6 +156,13 @@ async def test_spanish(world):
     assert "**viernes, 2 de enero de 2026, 9:00 (UTC+01:00)**" in result.response.content
     assert "`/ajustes`" in result.followups[0].content
     assert "Ese mes no tiene ese día." in await world.say("date", text="31 de febrero de 2020")
+
+
+async def test_direct_message(world):
+    user = world.env.create_user("carol")
+    reply = (await user.slash("date", text="03/04/2020")).response
+    await user.click(reply, label="March 4, 2020")
+    assert "`2020-03-04`" in reply.content
 
 
 async def test_every_discord_locale(world):

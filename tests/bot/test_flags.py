@@ -66,4 +66,4 @@ async def test_host_without_the_intent_is_warned(monkeypatch, caplog):
 
 
 def test_languages_of_flags():
-    assert list(map(language_of_flag, ["🇧🇷", "🇦🇷", "🇦🇹", "🇹🇼", "🇦🇺", "ES"])) == ["pt", "es", "de", "zh", "en", None]
+    assert list(map(language_of_flag, ["🇧🇷", "🇦🇷", "🇦🇹", "🇹🇼", "🇳🇴", "ES"])) == ["pt", "es", "de", "zh", "no", None]

@@ -1,5 +1,6 @@
 """Discord's limits and our own, including those that simcord does not enforce."""
 
+import asyncio
 import json
 import logging
 import re
@@ -13,6 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nmt.dates import reasons
+from nmt_bot import languages
 from nmt_bot.limits import fit
 from nmt_bot.texts import CATALOGUES, texts_for
 from tests.bot.simulated import Gate, Host, simulate, units
@@ -42,6 +44,13 @@ async def test_the_store_and_the_list_of_models_are_read_off_the_loop(world, mon
     connection = mock.Mock(sqlite3.Connection, execute=gates[1], close=services.store._connection.close)
     monkeypatch.setattr(services.store, "_connection", connection)
     assert "Translate into: Spanish" in await world.say("settings", language="es")
+
+
+async def test_autocomplete_does_not_wait_for_a_slow_queue(world, monkeypatch):
+    monkeypatch.setattr(languages, "_SUGGEST_WITHIN_S", 0)
+    monkeypatch.setattr(world.services.client, "directions_async", asyncio.Event().wait)
+    assert await world.suggest("translate", "to", "") == []
+    assert world.env.http_requests[-1].json["data"] == {"choices": []}
 
 
 async def test_rate_limit_is_per_user_and_passes(monkeypatch):

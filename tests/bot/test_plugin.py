@@ -59,9 +59,7 @@ async def test_unload_restores_the_host_and_reload_works(monkeypatch):
         await world.bot.unload_extension("nmt_bot")
         assert "stopped before it could finish" in question.content
         assert not question.components
-        commands, listeners, cogs, translator = world.bot.state()
-        assert (commands, cogs, translator) == (world.bot.before[0], *world.bot.before[2:])
-        assert "on_raw_reaction_add" not in listeners
+        assert world.bot.state() == world.bot.before
         await world.bot.load_extension("nmt_bot")
         await world.bot.reload_extension("nmt_bot")
         assert "1979-05-03" in await world.say("date", text="3 May 1979")

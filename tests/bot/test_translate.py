@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import discord
 import pytest
 
@@ -144,6 +146,14 @@ async def test_menu_reads_embeds(world):
     message = await world.guild.create_webhook(world.channel).send(embeds=[embed])
     reply = (await menu(world, message)).content
     assert all(word in reply for word in ("dog", "cat", "Thank", "book"))
+
+
+async def test_menu_reads_polls_and_keeps_a_components_spoiler(world):
+    channel = world.bot.get_channel(world.channel.id)
+    poll = discord.Poll(DOG, timedelta(hours=1)).add_answer(text="Tengo un gato.")
+    assert (await menu(world, await channel.send(poll=poll))).content.endswith("I have a dog.\n- I have a cat.")
+    layout = discord.ui.LayoutView().add_item(discord.ui.Container(discord.ui.TextDisplay(DOG), spoiler=True))
+    assert (await menu(world, await channel.send(view=layout))).content.endswith("||I have a dog.||")
 
 
 async def test_menu_shows_which_passage_was_refused(world, monkeypatch):
