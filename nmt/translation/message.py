@@ -18,7 +18,7 @@ _MARK = regex.compile(f"[{OPEN}{CLOSE}]")
 # What is trimmed from the start and the end of a sentence: first with all its marks, then with only those that
 # belong to its neighbours.
 _EDGES = [
-    (regex.compile(rf"[\s{ORNAMENT}{first}]*"), regex.compile(rf"(?r)[\s{ORNAMENT}{last}]*"))
+    (regex.compile(rf"^[\s{ORNAMENT}{first}]*"), regex.compile(rf"(?r)[\s{ORNAMENT}{last}]*\Z"))
     for first, last in ((OPEN + CLOSE, OPEN + CLOSE), (CLOSE, OPEN))
 ]
 # Where a span would merge with what a model put beside it.
@@ -94,8 +94,7 @@ def _laugh_in(language: str, span: str) -> str:
 def _core(sentence: str) -> tuple[int, int]:
     """Return where the part that a model needs to see starts and ends."""
     for leading, trailing in _EDGES:
-        head, tail = leading.match(sentence), trailing.match(sentence)
-        assert head and tail  # both patterns match the empty string
-        if not _MARK.search(sentence, head.end(), tail.start()):
+        start, end = len(leading.findall(sentence)[0]), len(sentence) - len(trailing.findall(sentence)[0])
+        if not _MARK.search(sentence, start, end):
             break
-    return head.end(), tail.start()
+    return start, end

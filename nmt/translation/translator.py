@@ -20,6 +20,8 @@ MAX_BEAM = 16
 DEFAULT_MEMORY_MB = 2048
 # A model with more directions than this says nothing about which languages its users write.
 _FEW_DIRECTIONS = 12
+# Among texts of a stated language, a foreign one this short is a saying or a title. It is kept, and not refused.
+_QUOTATION_CHARACTERS = 40
 
 
 @dataclass
@@ -103,6 +105,8 @@ class Translator:
         if main == target:
             return Translation(text, main, "", unsure=guess.doubtful or len(lengths) > 1)
         if not self._route(main, target):
+            if source and lengths[main] <= _QUOTATION_CHARACTERS:
+                return Translation(text, main, "", unsure=True)
             return Refusal(f"This looks like {language_name(main)}. {no_model(self._catalog.serving, main, target)}")
         return _Work(message, Guess(main, guess.doubtful), languages)
 
