@@ -15,7 +15,7 @@ from nmt_worker.jobs import MAX_TEXTS, Job
 
 # A chat job waits for the chunk that its worker is on, so chunks are short. The size is fixed because an int8
 # translation can vary with its batch, and so that a second run cuts the chunks whose results are stored.
-CHUNK_CHARACTERS = 4000
+CHUNK_CHARACTERS = 2000
 
 
 def chunks(texts: Iterable[str]) -> Iterator[list[str]]:

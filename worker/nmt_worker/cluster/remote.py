@@ -25,7 +25,7 @@ def no_worker(queue: Queue | None = None) -> NoWorkerError:
     return NoWorkerError(f"No worker is alive{which}. Start one with `nmt worker`.")
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Order:
     """A job that a client is waiting for."""
 
@@ -34,6 +34,7 @@ class _Order:
     queue: Queue
     deadline: float
     abandoned: threading.Event | None
+    accepted: bool = False  # Redis and a worker were there when it was first sent
 
 
 class Remote(Backend):
@@ -52,22 +53,26 @@ class Remote(Backend):
         """Return the job's result. A chat job fails as soon as the cluster does, while bulk work waits a while."""
         deadline = time.monotonic() + (self._settings.chat_timeout if queue == "chat" else math.inf)
         order = _Order(uuid.uuid4().hex, encode(job), queue, deadline, abandoned)
-        reply, give_up_at = None, math.inf
+        reply = give_up_at = None
         while reply is None:
             try:
                 reply = self._see_through(order)
             except RedisDownError:
-                # Fixed at the first failure, as a Redis that is full may serve everything but this job.
-                give_up_at = min(give_up_at, self._patience_ends(queue))
+                if give_up_at is None:  # never moved, as a Redis that is full may serve everything but this job
+                    if order.accepted:
+                        self._note_service(queue)
+                    give_up_at = self._patience_ends(queue)
                 if time.monotonic() > give_up_at:
                     raise
                 time.sleep(_POLL_S)
+        self._note_service(queue)
         if reply.error is not None:
             raise (JobFailedError if reply.failed else NmtError)(reply.error)
         return reply.result
 
     def _see_through(self, order: _Order) -> Reply:
         self._check(order)
+        order.accepted = True
         self._store.put(order.id, order.request)
         self._tickets.send(order.id, order.queue)
         tries = 0
@@ -75,6 +80,8 @@ class Remote(Backend):
             progress = self._store.follow(order.id, order.queue)
             if progress.reply:
                 return progress.reply
+            if progress.running or progress.tries > tries:
+                self._note_service(order.queue)
             try:
                 self._check(order)
             except NmtError as error:
@@ -96,11 +103,16 @@ class Remote(Backend):
         if time.monotonic() > order.deadline:
             raise JobTimeoutError(f"No worker answered within {self._settings.chat_timeout:g} s. Try again.")
         workers = self._workers()
-        if any(order.queue in worker.queues for worker in workers):
-            if order.queue == "bulk":
-                self._bulk_served_at = time.monotonic()
-        elif time.monotonic() > self._patience_ends(order.queue):
+        under_way = time.monotonic() < self._patience_ends(order.queue)
+        served = any(order.queue in worker.queues for worker in workers)
+        if not (served or under_way):
             raise no_worker(order.queue if workers else None)
+        if served and under_way:  # a beat alone does not begin anything: its worker may have just died
+            self._note_service(order.queue)
+
+    def _note_service(self, queue: Queue) -> None:
+        if queue == "bulk":
+            self._bulk_served_at = time.monotonic()
 
     def _patience_ends(self, queue: Queue) -> float:
         """Return until when to wait out an outage. Only bulk work that is under way does so."""
