@@ -26,7 +26,7 @@ LAYOUTS = {
     "padded title rows": "Sales;;\nDate;2 June 2021;\n;;\nid;date;total\n1;{};5\n2;{};6\n",
     "a title with a far cell": "Sales,,,Page one\nid,date,shop,total\n1,{},a,5\n2,{},b,6\n",
     "titles as wide as the table": "Shop,North\nDate,2 June 2021\n\ndate,total\n{},5\n{},6\n",
-    "a long preamble": "# note\n" * 40 + "id,date\n" + "1,{0}\n2,{1}\n" * 30,
+    "a long preamble": "# note\n" * 400 + "id,date\n" + "1,{0}\n2,{1}\n" * 200,
     "a separator line": "sep=;\nid;date\n1;{}\n2;{}\n",
     "blank and ragged rows": "id,date,note\n\n1,{}\n,,\n2\n3,{},x,y,z\n\n\n",
     "a column without a header": "id,date\n1,{},a\n2,{},b\n",
@@ -37,6 +37,9 @@ LAYOUTS = {
     "one column": "date\n{}\n\n{}\n",
     "one column below a title": "Deliveries\n\ndate\n{}\n{}\n",
     "a header in another case, with spaces": "id, DATE\u00a0\n1,{}\n2,{}\n",
+    "a commented header": "# date,id\n{},1\n{},2\n",
+    "a byte-order mark that was re-encoded": "ï»¿date,id\n{},1\n{},2\n",
+    "stray zero bytes": "id,date\na\0é,{}\n2,{}\n\0\0\0\0",
     "a huge header": "x" * 100_000 + ";date\n1;{}\n2;{}\n",
     "many columns": "x," * 3000 + "date\n" + "," * 3000 + "{}\n" + "," * 3000 + "{}\n",
 }
@@ -111,6 +114,12 @@ def test_a_file_without_a_header_is_converted_from_its_first_row(fix, columns):
     assert (run.text, run.report.header_row, run.report.rows) == (after, 0, 2)
 
 
+@pytest.mark.parametrize("columns", [["date"], []], ids=["named", "found"])
+def test_joined_files_are_converted_from_the_first_header(fix, columns):
+    before, after = before_and_after("id,date\n1,{0}\n\nid,date,a,b\n2,{1},x,y\n3,{0},x,y\n")
+    assert fix(before, *columns).text == after
+
+
 def test_the_layout_can_be_stated(fix):
     before, after = before_and_after("date~x\n1 May 2020~\nid~date\n1~{}\n2~{}\n")
     assert fix(before, "date", delimiter="~", header_row=3).text == after
@@ -137,6 +146,7 @@ def workbook():
         ('[{"date": "3 May 2021"}]', {}, "it is JSON"),
         ("<html><table>", {}, "it is HTML"),
         ("", {}, "is empty"),
+        pytest.param("date\n" + "," * 200_000, {}, "Row 2 has more cells than the limit", id="too wide"),
         ("\ufeff\r\n,,\r\n", {}, "is empty"),
         ("date\n3 May 2021\n".encode("utf-16")[:-1], {}, "not valid utf-16"),
         ("date\n", {"encoding": "klingon"}, "not an encoding"),

@@ -1,5 +1,6 @@
 """`nmt csv`: fix a file's date columns, or add a translated column."""
 
+import os
 import signal
 import sys
 from collections.abc import Iterator
@@ -17,9 +18,9 @@ from nmt_worker.cli import EXIT_REJECTED, options
 if TYPE_CHECKING:
     from nmt_worker.csv_job import Progress
 
-_STANDARD = Path("-")
+_STANDARD = (None, Path("-"), Path("/dev/stdout"))
 _NAMED_DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "pipe": "|", "space": " "}
-_FILE = click.Path(dir_okay=False, readable=False, allow_dash=True, path_type=Path)
+_FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 
 
 @click.command("csv")
@@ -80,19 +81,20 @@ def command(
         raise click.UsageError("Name a CSV file, or pipe one in.")
     if bool(fields["translate"]) != bool(target_language) or (fields["source_language"] and not target_language):
         raise click.UsageError("A translation needs both --translate NAME and --to L.")
-    if fields["in_place"] and (output is not None or source in (None, _STANDARD)):
+    if fields["in_place"] and (output is not None or source in _STANDARD):
         raise click.UsageError("--in-place needs an input file, and no --output.")
     output = source if fields["in_place"] else output
-    if rejects is None and output is not None and output != _STANDARD and (output.is_file() or not output.exists()):
+    if rejects is None and output and output not in _STANDARD and (output.is_file() or not output.exists()):
         rejects = output.with_suffix(".rejects.csv")
 
+    _reuse_memory()
     from nmt_worker.client import connect
-    from nmt_worker.csv_job import CsvRequest, UnsettledError, run_csv
+    from nmt_worker.csv_job import ColumnError, CsvRequest, UnsettledError, run_csv
 
     request = CsvRequest(
         source=_file_or(source, sys.stdin),
         output=None if dry_run else _file_or(output, sys.stdout),
-        rejects=sys.stderr.buffer if rejects == _STANDARD else rejects,
+        rejects=rejects,
         hints=Hints(locale, order, today, years_from),
         target_language=target_language or "en",
         **fields,
@@ -105,6 +107,9 @@ def command(
         flag = "--" + error.question.hint.replace("_", "-")
         answers = " or ".join(f"{flag} {choice}" for choice in error.question.choices)
         raise NmtError(f"{error} Nothing was written. Run again with {answers or flag}.") from error
+    except ColumnError as error:
+        advice = "If these are misread, give --header-row, --delimiter or --encoding."
+        raise NmtError(f"{error}\n{advice}") from error
 
     click.echo(report.summary(preview=dry_run), err=True)
     if dry_run:
@@ -116,8 +121,14 @@ def command(
         sys.exit(EXIT_REJECTED)
 
 
+def _reuse_memory() -> None:
+    """Keep freed blocks for the next ones: otherwise a third of a big job's time goes on page faults."""
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # read when Arrow is imported
+    bytes(30 << 20)  # once glibc has freed this much at a time, it stops handing smaller pieces back
+
+
 def _file_or(path: Path | None, standard: Any) -> Path | IO[bytes]:
-    return standard.buffer if path is None or path == _STANDARD else path
+    return standard.buffer if path is None or path in _STANDARD else path
 
 
 @contextmanager

@@ -11,9 +11,8 @@ from itertools import chain, count, filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeVar
 
-import pyarrow as pa
-
 from nmt.dates.column import Column
+from nmt.dates.shapes import Shapes
 from nmt_worker.csv_job.cells import read_cells
 from nmt_worker.csv_job.discovery import find_date_columns, is_date
 from nmt_worker.csv_job.output import Rejects, check_targets, writing
@@ -114,13 +113,16 @@ class _Job:
     def _observe(self) -> None:
         table, size = self._table, self._table.source.size()
 
-        def extract(block: Block) -> tuple[int, list[pa.StringArray]]:
-            body = table.body(block)
-            return block.stop, [read_cells(block, body, task.column, table.source.codec).texts for task in self._tasks]
+        def prepare(task: Task, block: Block) -> Callable[[], None]:
+            cells = read_cells(block, table.body(block), task.column, table.source.codec).texts
+            if isinstance(task.converter, Column):
+                return partial(task.converter.observe, Shapes.of_array(cells))
+            return partial(task.converter.observe, cells)
 
-        for stop, batches in self._map_blocks(extract):
-            for task, cells in zip(self._tasks, batches, strict=True):
-                task.converter.observe(cells)
+        # Threads do what they can, and the observing itself stays in the order of the file.
+        for stop, steps in self._map_blocks(lambda block: (block.stop, [prepare(t, block) for t in self._tasks])):
+            for observe in steps:
+                observe()
             self._progress("Reading", stop / size)
 
     def _translate(self, stores: "list[Translations]") -> None:
@@ -141,16 +143,15 @@ class _Job:
         rows = long_rows = 0
         with ExitStack() as files:
             rejects = Rejects(files, request.rejects if request.output is not None else None)
-            output = files.enter_context(writing(request.output or Path(os.devnull), durable=request.in_place))
-            output.write(table.source.restore(table.source.bom()))
+            write = files.enter_context(writing(request.output or Path(os.devnull), durable=request.in_place))
+            write(table.source.restore(table.source.bom()))
             for block in self._map_blocks(partial(rewrite, table, self._tasks)):
-                output.write(block.data)
+                write(block.data)
                 rejects.write(block.rejects)
                 for task, report in zip(self._tasks, block.reports, strict=True):
                     task.report.add(report)
                 rows, long_rows = rows + block.rows, long_rows + block.long_rows
                 self._progress("Writing", block.stop / size)
-            output.flush()  # a full disk must show before either file is renamed
         rejects.remove_stale()
         if long_rows:
             self._notes.append(f"{counted(long_rows, 'row')} had more cells than the header. They were kept.")

@@ -2,11 +2,11 @@
 
 import os
 import re
-import secrets
 import shutil
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -17,6 +17,7 @@ _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _REJECTS_HEADER = "\ufeffrow,column,value,reason\r\n".encode()  # the mark tells spreadsheets that it is UTF-8
 
 Target = Path | IO[bytes]
+Write = Callable[[bytes | memoryview], None]
 
 
 def csv_field(text: str, delimiter: str) -> str:
@@ -35,35 +36,48 @@ def check_targets(request: CsvRequest) -> None:
     if _same(request.rejects, request.source) or _same(request.rejects, request.output):
         raise NmtError("The rejects file needs a name of its own: it is the input or the output.")
     for target in (request.output, request.rejects):
-        if isinstance(target, Path) and not target.resolve().parent.is_dir():
+        if not isinstance(target, Path):
+            continue
+        if not target.resolve().parent.is_dir():
             raise NmtError(f"The folder {target.parent} does not exist.")
+        if not os.access(target if target.exists() else target.resolve().parent, os.W_OK):
+            raise NmtError(f"There is no permission to write {target}.")
 
 
 @contextmanager
-def writing(target: Target, *, durable: bool = False) -> Iterator[IO[bytes]]:
+def writing(target: Target, *, durable: bool = False) -> Iterator[Write]:
     """Write a file under another name, and rename it when the block succeeds. Streams and devices are just written."""
     if not isinstance(target, Path):
-        yield target
-        target.flush()
+        yield partial(_write, target, "the output")
     elif target.exists() and not target.is_file():
-        with target.open("wb") as device:
-            yield device
+        with target.open("wb", buffering=0) as device:
+            yield partial(_write, device, target)
     else:
         final = target.resolve()
-        partial = final.with_name(f".{final.name[:40]}.{secrets.token_hex(4)}.partial")
+        unfinished = final.with_name(f".{final.name[:40]}.{os.urandom(4).hex()}.partial")
         try:
-            with partial.open("xb") as file:
+            with unfinished.open("xb", buffering=0) as file:
                 if final.exists():
-                    shutil.copymode(final, partial)
-                yield file
+                    shutil.copymode(final, unfinished)
+                yield partial(_write, file, target)
                 if durable:
-                    file.flush()
                     os.fsync(file.fileno())
-            partial.replace(final)
-        except OSError as error:
-            raise NmtError(f"Could not write {target}: {error.strerror}.") from error
+            unfinished.replace(final)
         finally:
-            partial.unlink(missing_ok=True)
+            unfinished.unlink(missing_ok=True)
+
+
+def _write(file: IO[bytes], name: Path | str, data: bytes | memoryview) -> None:
+    """Write everything now, so that a full disk shows before any file is renamed."""
+    rest = memoryview(data)
+    try:
+        while rest:
+            rest = rest[file.write(rest) :]
+        file.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise NmtError(f"Could not write {name}: {error.strerror}.") from error
 
 
 class Rejects:
@@ -72,21 +86,20 @@ class Rejects:
     def __init__(self, stack: ExitStack, target: Target | None) -> None:
         self._stack = stack
         self._target = target
-        self._file: IO[bytes] | None = None
+        self._write: Write | None = None
 
     def write(self, lines: bytes) -> None:
         """Add whole lines."""
         if not lines or self._target is None:
             return
-        if self._file is None:
-            self._file = self._stack.enter_context(writing(self._target))
-            self._file.write(_REJECTS_HEADER)
-        self._file.write(lines)
-        self._file.flush()  # a full disk must show before the output is renamed
+        if self._write is None:
+            self._write = self._stack.enter_context(writing(self._target))
+            self._write(_REJECTS_HEADER)
+        self._write(lines)
 
     def remove_stale(self) -> None:
         """Remove an earlier run's list, if this run rejected nothing."""
-        if self._file is None and isinstance(self._target, Path) and self._target.is_file():
+        if self._write is None and isinstance(self._target, Path) and self._target.is_file():
             with self._target.open("rb") as file:
                 ours = file.read(len(_REJECTS_HEADER)) == _REJECTS_HEADER
             if ours:

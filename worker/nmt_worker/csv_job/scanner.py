@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from nmt.errors import NmtError
 
 BLOCK_BYTES = 4 << 20
+_BLOCK_ROWS = 1 << 18  # memory goes by rows, so very short ones get smaller blocks
 LONGEST_ROW_BYTES = 16 << 20
 _QUOTE, _SPACE, _LF, _CR = b'" \n\r'
 
@@ -84,7 +85,8 @@ def scan(file: IO[bytes], delimiter: str, start: int = 0, block_bytes: int = BLO
             raise NmtError(f"The quote that opens a cell on line {line} is not closed. Close or remove it.") from None
         if block is not None:
             yield block
-            start, row, size = block.stop, row + len(block), block_bytes
+            start, row = block.stop, row + len(block)
+            size = min(block_bytes, _BLOCK_ROWS * len(block.data) // len(block))
         elif at_limit:
             raise NmtError(f"Line {_line_number(file, start)} is longer than the limit, {LONGEST_ROW_BYTES >> 20} MB.")
         else:

@@ -18,6 +18,7 @@ from nmt_worker.csv_job.scanner import LONGEST_ROW_BYTES
 HEAD_BYTES = 1 << 16
 _CHUNK_BYTES = 1 << 20
 _SAMPLE_BYTES = 1 << 17
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _SAVE_AS_CSV = "Save or export it as CSV first."
 _OTHER_FORMATS = (
     (rb"PK\x03\x04", "a workbook (.xlsx, .ods) or a ZIP archive", _SAVE_AS_CSV),
@@ -113,8 +114,9 @@ def open_source(stack: ExitStack, origin: Path | IO[bytes], encoding: str | None
 
 def _detect_encoding(file: IO[bytes], head: bytes, headers: Sequence[str]) -> str:
     # Digits and repeats drown the evidence, so the sample is the distinct words that are not ASCII.
-    # UTF-16, UTF-32 and binary data have zero bytes, and no such words.
-    sample = head if b"\0" in head else b" ".join(_foreign_words(file))
+    # UTF-16, UTF-32 and binary data have no such words, and more than a stray zero byte.
+    has_zeros = head.rstrip(b"\0").count(0) * 2 > head.count(b"\n") or head.startswith(_UTF16_MARKS)
+    sample = head if has_zeros else b" ".join(_foreign_words(file))
     if not sample:
         return "utf-8"
     import chardet

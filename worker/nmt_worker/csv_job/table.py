@@ -14,8 +14,9 @@ from nmt_worker.csv_job.scanner import BLOCK_BYTES, Block, Indices, scan
 from nmt_worker.csv_job.source import HEAD_BYTES, Source
 
 DELIMITERS = ",;\t|"
-_SAMPLE_ROWS = 300
-_SAMPLE_FIELDS = 200_000
+_MOST_COLUMNS = 200_000
+# The header is looked for in this many rows, or in fewer if they are wide.
+_SAMPLE_ROWS, _SAMPLE_FIELDS, _FEWEST_SAMPLE_ROWS = 1000, 20_000, 20
 _SNIFFED_LINES = 60
 _HEADERS_LISTED = 20
 _QUOTED = re.compile(r' *"((?:[^"]|"")*+)"(.*)', re.DOTALL)
@@ -116,9 +117,12 @@ def _first_rows(source: Source, delimiter: str, at_least: int) -> list[Row]:
     fields = 0
     for block in scan(source.file, delimiter, len(source.bom()), HEAD_BYTES):
         for row in range(len(block)):
+            if block.widths[row] > _MOST_COLUMNS:
+                raise NmtError(f"Row {len(rows) + 1} has more cells than the limit, {_MOST_COLUMNS:,}.")
             rows.append([_unquote(field.decode(source.codec, "replace")) for field in block.fields(row)])
             fields += len(rows[-1])
-            if len(rows) >= max(at_least, 3) and (len(rows) >= _SAMPLE_ROWS or fields >= _SAMPLE_FIELDS):
+            enough = _SAMPLE_ROWS if fields < _SAMPLE_FIELDS else _FEWEST_SAMPLE_ROWS
+            if len(rows) >= max(enough, at_least):
                 return rows
     return rows
 
@@ -129,13 +133,18 @@ def _unquote(field: str) -> str:
 
 
 def _locate_header(rows: list[Row], names: list[str]) -> int:
-    likely = _likely_header(rows)
+    best = _likely_header(rows)
     names = [name for name in names if not name.isdecimal()]
-    if all(_matches(rows[likely], name) for name in names):
-        return likely
-    holders = [index for index, row in enumerate(rows) if any(_matches(row, name) for name in names)]
-    # A title such as "Date: 3 May" may hold the name too, but it has fewer labels.
-    return max(holders, key=lambda index: _labels(rows[index]), default=likely)
+    if not all(_matches(rows[best], name) for name in names):
+        holders = [index for index, row in enumerate(rows) if any(_matches(row, name) for name in names)]
+        # A title such as "Date: 3 May" may hold the name too, but it has fewer labels.
+        best = max(holders, key=lambda index: _labels(rows[index]), default=best)
+    # Files that were joined repeat their header, at times with more columns. The data starts at the first.
+    columns = [column for name in names for column in _matches(rows[best], name)] or [0, 1]
+    for index, row in enumerate(rows[:best]):
+        if _filled(row) > 1 and _is_labels(row) and all(row[c : c + 1] == rows[best][c : c + 1] for c in columns):
+            return index
+    return best
 
 
 def _likely_header(rows: list[Row]) -> int:
@@ -187,5 +196,6 @@ def _matches(row: Row, name: str) -> list[int]:
 
 def _key(name: str) -> str:
     if not name.isascii():  # invisible marks, such as a stray byte-order mark or a right-to-left one
-        name = "".join(char for char in unicodedata.normalize("NFKC", name) if unicodedata.category(char) != "Cf")
-    return " ".join(name.casefold().split())
+        name = unicodedata.normalize("NFKC", name.removeprefix("ï»¿"))
+        name = "".join(char for char in name if unicodedata.category(char) != "Cf")
+    return " ".join(name.casefold().split()).strip("#'\" ") or name.strip()

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from threading import Lock
 from typing import TYPE_CHECKING
 
@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from nmt.dates.result import Converted, Status
+from nmt.errors import NmtError
 from nmt.translation.results import Refusal
 from nmt_worker.csv_job.cells import string_array
 
@@ -26,8 +27,7 @@ class Translations:
     """Observes cells, translates them, then converts cells, much as a date column does."""
 
     def __init__(self, stack: ExitStack) -> None:
-        # An empty name gives a temporary database that spills to disk and is deleted on closing.
-        self._store = stack.enter_context(closing(sqlite3.connect("", check_same_thread=False)))
+        self._store = stack.enter_context(_temporary_database())
         self._store.execute("CREATE TABLE texts (text TEXT UNIQUE, translation TEXT, status INTEGER, note TEXT)")
         self._lock = Lock()
 
@@ -81,3 +81,13 @@ class Translations:
             note=np.array([notes.setdefault(note, len(notes)) for _, _, note in found], np.int32),
             notes=list(notes),
         )
+
+
+@contextmanager
+def _temporary_database() -> Iterator[sqlite3.Connection]:
+    try:
+        # An empty name gives a database that spills to a temporary file, which is deleted on closing.
+        with closing(sqlite3.connect("", check_same_thread=False)) as database:
+            yield database
+    except sqlite3.OperationalError as error:
+        raise NmtError(f"Could not keep the translations in a temporary file: {error}.") from error
