@@ -75,13 +75,14 @@ class Cluster:
         command = [NMT, *map(str, arguments)]
         return subprocess.run(command, input=input, env=self.env(**variables), capture_output=True, text=True)
 
-    def start_redis(self, *options):
+    def start_redis(self, *options, wait=True):
         """Start Redis, empty, on this cluster's port."""
         program = shutil.which("redis-server")
         assert program, "These tests need redis-server on PATH. `make test` provides it."
         command = [program, "--bind", "127.0.0.1", "--port", str(self.port), "--requirepass", self.password]
         self.server = self._spawn([*command, "--save", "", "--dir", self.folder, *options], "redis.log", None)
-        wait_until(lambda: self.announced() is not None, "Redis answers")
+        if wait:
+            wait_until(lambda: self.announced() is not None, "Redis answers")
 
     def stop_redis(self):
         """Kill Redis, losing all that it holds."""
@@ -108,7 +109,7 @@ class Cluster:
 
     def announced(self):
         """Return the living workers' announcements, or None if Redis is down."""
-        store = Store(Address.parse(f"redis://:{self.password}@127.0.0.1:{self.port}/0"))
+        store = Store(Address.parse(self.url))
         try:
             return store.workers()
         except RedisDownError:
