@@ -236,7 +236,8 @@ def t5(options):
 
 def calibrate(options):
     """Show what each value of UNSURE_BELOW would mark, on the pairs that training holds out."""
-    pairs = [pair for pair in corpus.load([options.corpora / "es-en"])[1] if len(pair[0].split()) > 1]
+    _, held_out = corpus.split(corpus.load([options.corpora / "es-en"]))
+    pairs = [pair for pair in held_out if len(pair[0].split()) > 1]
     engine, confidences, scores = load_engine(options.model), [], []
     for side, direction in enumerate(("es-en", "en-es")):
         for pair, output in zip(pairs, engine.translate([pair[side] for pair in pairs], direction), strict=True):

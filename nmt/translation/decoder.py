@@ -11,7 +11,7 @@ from nmt.translation.engine import Decoded, Engine
 # A translation whose tokens were on average less likely than this is unsure. To choose it for a new bundled model,
 # run `python -m benchmarks.translation CORPORA --calibrate`.
 UNSURE_BELOW = 0.35
-RETRY_BEAM = 4
+RETRY_BEAM = 2
 
 # Where to cut a sentence that is too long, the best places first.
 _CUTS = [

@@ -28,7 +28,7 @@ TOKENS = f"{NOUN}{ADDRESS}{ORNAMENT}{OPEN}{CLOSE}{BREAK}"
 LAUGHTER = r"(?i:ja++j[ja]++|je++j[je]++|haha[ha]*+|hehe[he]*+)"
 _LINE_START = r"[ \t]*+(?:(?:>>>|>|\#{1,3}|-\#|[-*+•]|\d{1,3}[.)])[ ]++)"
 # Up to a space or a spoiler's end, with balanced brackets, and without the punctuation that follows it in a sentence.
-_URL_CHARACTER = r"(?:[^\s<>()|`]|\|(?!\|)|\([^\s<>()]*+\))"
+_URL_CHARACTER = r"(?:[^\s<>()|`\]]|\](?!\()|\|(?!\|)|\([^\s<>()]*+\))"
 _URL_REST = rf"""{_URL_CHARACTER}*(?<![.,;:!?*~"'”’»\]。、！？])"""
 _DESTINATION = rf"""\]\([ ]?(?:<[^\s<>]++>|{_URL_CHARACTER}++)(?:[ ]"[^"\n]{{0,200}}+")?[ ]?\)"""
 _ENDINGS = (
@@ -40,14 +40,15 @@ _SPAN = regex.compile(
       (?P<BREAK> ```(?s:.+?)``` | (?m:^){_LINE_START}++ | [\p{{Cc}}\p{{Cs}}\p{{Zl}}\p{{Zp}}\ufeff{TOKENS}]++ )
     | (?<![\w.+@-]) (?: (?P<ADDRESS>
           [a-zA-Z][a-zA-Z+-]{{1,20}}+://{_URL_REST} | (?i:www)\.\w{_URL_REST}
-        | [\w.+%-]++@[\w-]++(?:\.[\w-]++)++                                         # an e-mail address
+        | (?:mailto:)?[\w.+%-]++@[\w-]++(?:\.[\w-]++)++                             # an e-mail address
+        | \d{{1,3}}(?:\.\d{{1,3}}){{3}}:\d++                                        # a server and its port
         | (?:[a-zA-Z0-9-]++\.){{1,8}}(?:[a-z]{{2,6}}/{_URL_REST}|(?:{_ENDINGS})\b(?:\.[a-z]{{2}}\b)?)  # site, file
         | [\p{{Latin}}\d]++(?:(?:_++|[*\\])[\p{{Latin}}\d]++)++(?:\.\w++)*+          # snake_case, 2*3
         | [A-Z]:\\[\w\\.-]*\w | \w*+\p{{No}}[\w\p{{No}}]*+                          # a path; m² and ½
         | [@\#]\w(?:[\w.\#-]*\w)? | (?<!\S)(?:~?/|!)[a-z](?:[\w./-]*\w)?            # @name, #channel, /command
       ) | (?P<ORNAMENT>
           (?: [xX]D++ | xd++ | lo++l | lmf?ao++ | rofl | gg(?:[ ]?wp)? | GG | uwu | owo | {LAUGHTER} )\b
-        | (?<!\S)(?: [:;=]['-]?(?:[()]++|[DPpOo3v/]) | </?3++ | \^_?\^ | -_- | >[_.]< )(?![^\s.,!?*|])
+        | (?<!\S)(?: [:;=]['-]?(?:[()]++|[DPpOo3v/]) | </?3++ | \^_?\^ | -_- | >[_.]< )(?![^\s.,;!?*|])
         | :[\w+-]{{2,32}}+:(?!\w) | ¯\\++_\(ツ\)\\?_/¯
       ))
     | (?P<ADDRESS> (?i:https?)://{_URL_REST} | @(?:everyone|here) )                 # these work inside a word too

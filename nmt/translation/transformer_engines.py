@@ -14,7 +14,7 @@ from nmt.checkpoint import Manifest
 from nmt.translation.engine import PLACEHOLDER, Decoded
 
 _END, _UNKNOWN = "</s>", "<unk>"
-_BATCH_TOKENS = 384  # small enough that a chunk of a bulk job keeps several cores busy
+_BATCH_TOKENS = 512  # small enough that a chunk of a bulk job keeps several cores busy
 
 
 class TransformerEngine:
@@ -45,7 +45,7 @@ class TransformerEngine:
         prompt, forced = self._prompt(direction)
         inputs = [[*prompt, *self._reader.encode(text, out_type=str)[: self._room], _END] for text in sentences]
         pending: dict[int, Any] = {}
-        for batch in _batches([len(tokens) for tokens in inputs], _BATCH_TOKENS // beam):
+        for batch in _batches([len(tokens) for tokens in inputs], _BATCH_TOKENS):
             results = self._model.translate_batch(
                 [inputs[index] for index in batch],
                 target_prefix=[forced] * len(batch) if forced else None,

@@ -57,7 +57,9 @@ def test_a_language_with_no_model_is_refused_with_the_command(echo, source):
 
 
 def test_a_foreign_saying_among_texts_of_a_stated_language_is_kept(echo):
-    assert echo("Je ne regrette rien du tout.", "es", "en") == Translation("Je ne regrette rien du tout.", "fr", "", True)
+    assert echo("Je ne regrette rien du tout.", "es", "en") == Translation(
+        "Je ne regrette rien du tout.", "fr", "", True
+    )
 
 
 def test_the_library_raises_on_a_refusal():

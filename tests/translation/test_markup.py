@@ -14,7 +14,7 @@ SPANS = [
     *["https://example.com/a_b?c=d&e=f#g", "https://example.org/wiki/Cat_(animal)", "<https://example.net/x>"],
     *["http://example.com/ends_", "www.example.es/página", "discord.gg/abc", "steam://run/440", "ana.b+c@example.mx"],
     *["`a * b`", "`x || y`", "``one ` tick``", "```py\nprint('hola')\n\n# **no**\n```", "{3}", "{name}"],
-    *["snake_case_name", "notes.txt", "C:\\Users\\ana", "10²"],
+    *["snake_case_name", "notes.txt", "192.0.2.1:25565", "C:\\Users\\ana", "10²"],
 ]
 WRAPPERS = [
     *[(mark, mark) for mark in ("**", "*", "__", "~~", "***", "||")],
@@ -118,6 +118,7 @@ def test_text_without_words_comes_back_as_it_is(echo, text):
         ("see **https://example.com/a**", "ees **https://example.com/a**"),
         ("see ||https://example.com/a|| now", "ees ||https://example.com/a|| won"),
         ('[the [big] dog](https://example.com "title")', '[eht [gib] god](https://example.com "title")'),
+        ("see [https://a.org](https://a.org) now", "ees [https://a.org](https://a.org) won"),
         ("not \\*bold\\* here", "ton \\*dlob\\* ereh"),
         ("it is ||one\n- two|| ok", "ti si ||eno\n- owt|| ko"),
         ("one | two\tthree\r\n\r\nfour  ", "eno | owt\teerht\r\n\r\nruof  "),

@@ -12,13 +12,12 @@ from typing import IO
 
 import click
 
-from nmt.errors import NmtError
 from nmt.translation import Refusal, Translation
 from nmt.translation.translator import MAX_BEAM
 from nmt_worker.cli import EXIT_REJECTED, options
+from nmt_worker.cli.lines import input_lines, name_lines
 from nmt_worker.client import connect
 
-_LINES_NAMED = 10
 _SPOOL_BYTES = 2**24
 _UNSURE = "The translation is unsure, and may be wrong."
 
@@ -47,10 +46,10 @@ def command(text: str | None, source: str | None, target: str, beam: int, model:
         if text is not None:
             tally = _write(client.translate([text], source, target, beam), sys.stdout.buffer, as_json)
         elif sys.stdin.isatty():
-            answers = (client.translate([line], source, target, beam)[0] for line in _input_lines())
+            answers = (client.translate([line], source, target, beam)[0] for line in input_lines())
             tally = _write(answers, sys.stdout.buffer, as_json)
         else:
-            results = _with_progress(client.translate_bulk(_input_lines(), source, target, beam))
+            results = _with_progress(client.translate_bulk(input_lines(), source, target, beam))
             with SpooledTemporaryFile(_SPOOL_BYTES) as spool:  # so that a failure half-way writes nothing
                 tally = _write(results, spool, as_json)
                 spool.seek(0)
@@ -58,18 +57,9 @@ def command(text: str | None, source: str | None, target: str, beam: int, model:
                 sys.stdout.buffer.flush()
     for note, lines in tally.items():
         if note != _UNSURE or not as_json:
-            click.echo(note if text is not None else f"{_name_lines(lines)}: {note}", err=True)
+            click.echo(note if text is not None else f"{name_lines(lines)}: {note}", err=True)
     if tally.keys() - {_UNSURE}:
         sys.exit(EXIT_REJECTED)
-
-
-def _input_lines() -> Iterator[str]:
-    for number, line in enumerate(sys.stdin.buffer, start=1):
-        try:
-            text = line.decode("utf-8-sig" if number == 1 else "utf-8")
-        except UnicodeDecodeError:
-            raise NmtError(f"Line {number} of the input is not UTF-8 text. Convert it, as with iconv.") from None
-        yield text.removesuffix("\n").removesuffix("\r")
 
 
 def _with_progress(results: Iterator[Translation | Refusal]) -> Iterable[Translation | Refusal]:
@@ -94,8 +84,3 @@ def _write(results: Iterable[Translation | Refusal], out: IO[bytes], as_json: bo
         out.write(line.encode(errors="surrogateescape") + b"\n")
         out.flush()
     return tally
-
-
-def _name_lines(lines: list[int]) -> str:
-    more = f" and {len(lines) - _LINES_NAMED:,} more" if len(lines) > _LINES_NAMED else ""
-    return f"Line{'s' * (len(lines) > 1)} {', '.join(map(str, lines[:_LINES_NAMED]))}{more}"
