@@ -19,8 +19,10 @@ if TYPE_CHECKING:
 
 _SAMPLE_CELLS = 200
 _LONGEST_DATE = 100
+_NEARLY_ALL = 0.8  # many bare numbers are valid dates by chance
 _DATE_HEADER = re.compile(
-    r"date|datum|dato|fecha|tarih|tanggal|ngày|päivä|дата|ημερομην|תאריך|تاريخ|日|날짜|일자|วันที่|timestamp|birth"
+    r"(?<!candi)(?<!vali)(?<!man)date|datum|dato|timestamp|birth"
+    r"|fecha|tarih|tanggal|ngày|päivä|дата|ημερομην|תאריך|تاريخ|日|날짜|일자|วันที่"
     r"|\b(data|dt|dob|day|dia|día|jour|giorno|month|week|period|time|when|due|start|end|created|updated|pvm)\b"
     r"|ed (at|on)$"
 )
@@ -95,11 +97,12 @@ def _judge(header: str, sample: list[str], hints: Hints, read: "ReadShapes") -> 
     share = len(dates) / present
     if share < (1 / 3 if announced else 1 / 2):
         return _Verdict.OTHER
-    if announced and not _CODE_HEADER.search(words.split()[-1]):
-        return _Verdict.DATES
+    # The last word decides between "date_id" and "invoice_no_date".
+    coded = _CODE_HEADER.search(words.split()[-1] if announced else words)
     plain = sum(bool(_PLAINLY_DATE.search(cell)) for cell in dates) * 2 >= len(dates)
-    padded = share >= 0.9 and len(dates) >= 3 and all(map(_PADDED_TRIPLE.fullmatch, dates))
-    return _Verdict.DATES if (plain or padded) and not _CODE_HEADER.search(words) else _Verdict.DOUBTFUL
+    padded = len(dates) >= 3 and all(map(_PADDED_TRIPLE.fullmatch, dates))
+    convincing = plain or ((announced or padded) and share >= _NEARLY_ALL)
+    return _Verdict.DATES if convincing and not coded else _Verdict.DOUBTFUL
 
 
 def _may_be_date(cell: str) -> bool:

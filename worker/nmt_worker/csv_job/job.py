@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
-from itertools import chain, count, filterfalse
+from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeVar
 
@@ -43,6 +43,8 @@ def run_csv(request: CsvRequest, client: "Client", progress: Progress | None = N
 
 
 class _Job:
+    """One run. What it opens stays on `stack` until the end."""
+
     def __init__(self, request: CsvRequest, client: "Client", progress: Progress, stack: ExitStack) -> None:
         self._request, self._client, self._progress, self._stack = request, client, progress, stack
         source = open_source(stack, request.source, request.encoding, [*request.columns, *request.translate])
@@ -71,13 +73,11 @@ class _Job:
         unnamed = [table.headers[index] for index in indices if table.headers[index] not in request.columns]
         if request.header_row is None and any(is_date(header, request.hints, read) for header in unnamed):
             self._table = table.without_header()
-        columns = [
-            Column(request.hints, read, named=bool(request.columns), date_only=request.date_only) for _ in indices
-        ]
-        return [
-            (self._add_task(index, column, "dates", request.suffix or None), column)
-            for index, column in zip(indices, columns, strict=True)
-        ]
+        planned = []
+        for index in indices:
+            column = Column(request.hints, read, named=bool(request.columns), date_only=request.date_only)
+            planned.append((self._add_task(index, column, "dates", request.suffix or None), column))
+        return planned
 
     def _discover(self) -> list[int]:
         table = self._table
@@ -92,7 +92,7 @@ class _Job:
     def _plan_translations(self) -> "list[Translations]":
         stores = []
         for index in self._table.find(self._request.translate):
-            from nmt_worker.csv_job.translations import Translations
+            from nmt_worker.csv_job.translations import Translations  # dates alone start faster without it
 
             stores.append(Translations(self._stack))
             self._add_task(index, stores[-1], "translation", f"_{self._request.target_language}")
@@ -104,9 +104,8 @@ class _Job:
         name, new_name = self._table.name(index), None
         if suffix is not None:
             taken = {*self._table.headers, *(task.report.new_name for task in self._tasks)}
-            new_name = next(
-                filterfalse(taken.__contains__, (name + suffix + (f"_{n}" if n > 1 else "") for n in count(1)))
-            )
+            choices = chain([name + suffix], (f"{name}{suffix}_{number}" for number in count(2)))
+            new_name = next(choice for choice in choices if choice not in taken)
         self._tasks.append(Task(index, converter, ColumnReport(name, kind, new_name)))
         return self._tasks[-1].report
 
