@@ -100,7 +100,7 @@ async def test_summary_in_spanish(world):
         "Listo. Filas: 3; codificación: utf-8 con BOM; separador: `;`",
         "**dia**: celdas convertidas: 2, vacías: 0, rechazadas: 1",
         "- 2 como D/M/YYYY",
-        "- 99/99/9999 empieza por el día: algunas celdas no admiten otro orden",
+        "- 99/99/9999 empieza por el día: una parte mayor que 12, o un día de la semana, descarta los otros órdenes",
         "- 1 con rechazo: Ese mes no tiene ese día.",
         "1 fila tenía más celdas que la cabecera. Se conservaron.",
         "Las celdas rechazadas quedaron como estaban. El archivo de rechazos da la fila y el motivo de cada una.",
