@@ -14,10 +14,10 @@ export async function loadReader(folder) {
 
   return async (text) => {
     const simple = [...text.toLowerCase().replace(/[,\s]+/g, " ").trim()];
-    if (!simple.length || simple.length > length) return { reason: `this model reads 1 to ${length} characters` };
+    if (!simple.length || simple.length > length) return { reason: `This model reads 1 to ${length} characters.` };
     const ids = simple.map((character) => alphabet.indexOf(character) + 1);
-    if (ids.includes(0)) return { reason: "it has a character that this model never saw" };
-    if (!/\d/.test(text)) return { reason: "it has no digits" };
+    if (ids.includes(0)) return { reason: "It has a character that this model never saw." };
+    if (!/\d/.test(text)) return { reason: "It has no digits." };
 
     const padded = Int32Array.from({ length }, (_, position) => ids[position] ?? 0);
     let state = await encoder.run({ ids: new ort.Tensor(padded, [1, length]) });
@@ -27,7 +27,7 @@ export async function loadReader(folder) {
       output += symbols[scores.data.indexOf(Math.max(...scores.data))];
       state = { ...state, hidden, cell };
     }
-    return exists(output) ? { iso: output } : { reason: `the model wrote ${output}, which is not a date that exists` };
+    return exists(output) ? { iso: output } : { reason: `The model wrote ${output}, which is not a date that exists.` };
   };
 }
 

@@ -53,17 +53,17 @@ class AttentionReader:
         """Return how much the model looked at each character, and at the padding, for each one that it wrote."""
         text = simplify(text)
         if why := self._obstacle(text):
-            raise NmtError(f"There is no attention map to draw: {why}.")
+            raise NmtError(f"There is no attention map to draw. {why}")
         [output], [weights] = self._decode([text])
         padding = weights[:, len(text) :].sum(axis=1, keepdims=True)
         return AttentionMap([*text, "<pad>"], [*output], np.hstack([weights[:, : len(text)], padding]))
 
     def _obstacle(self, text: str) -> str | None:
         if not 0 < len(text) <= INPUT_LENGTH:
-            return f"this model reads 1 to {INPUT_LENGTH} characters"
+            return f"This model reads 1 to {INPUT_LENGTH} characters."
         if not set(text).issubset(self._alphabet):
-            return "it has a character that this model never saw"
-        return None if any(map(str.isdigit, text)) else "it has no digits"
+            return "It has a character that this model never saw."
+        return None if any(map(str.isdigit, text)) else "It has no digits."
 
     def _decode(self, texts: list[str]) -> tuple[list[str], NDArray[np.float32]]:
         """Return the outputs, and their attention weights shaped (texts, output length, input length)."""
@@ -86,4 +86,4 @@ def _checked(output: str) -> DateResult:
         exists = False
     if exists:
         return DateResult(output, "ok")
-    return DateResult(None, "invalid", reason=f"the model wrote {output}, which is not a date that exists")
+    return DateResult(None, "invalid", reason=f"The model wrote {output}, which is not a date that exists.")

@@ -13,21 +13,21 @@ from sentencepiece import SentencePieceProcessor
 from nmt.checkpoint import Manifest
 from nmt.errors import NmtError
 from nmt.training import scores
-from nmt.training.corpus import Source
+from nmt.training.corpus import Pair, Source
 from nmt.training.transformer_recipe import SUBWORDS_NAME
 from nmt.translation.engine import load_engine
 
 FEW_PAIRS = 20_000  # fewer cannot keep a model's skills alive on their own
-RATE = 2e-4
+RATE = 4.5e-4
 BATCH_TOKENS = 1500
 _REHEARSED = 3000  # sentences in each language
-_OWN_SHARE = 0.25  # of the sentences in a batch, at the least
+_OWN_SHARE = 0.3  # of the sentences in a batch, at the least
 _CHECKED_PAIRS = 200
 
 
 def steps_for(pairs: int) -> int:
     """Return enough steps to learn this many pairs."""
-    return min(100 + pairs // 2, 2000)
+    return min(150 + pairs // 2, 2000)
 
 
 def check_columns(sources: list[Source], start: Path, languages: tuple[str, str]) -> None:
@@ -47,15 +47,18 @@ def check_columns(sources: list[Source], start: Path, languages: tuple[str, str]
 def with_rehearsal(sources: list[Source], start: Path, languages: tuple[str, str], seed: int) -> list[Source]:
     """Return `sources`, repeated enough to be learnt, and the pairs for the checkpoint `start` to rehearse."""
     forward, backward = "-".join(languages), "-".join(reversed(languages))
-    firsts, seconds = (_invent(start, direction, seed) for direction in (backward, forward))
     engine = load_engine(start)
-    into_second = [(text, out.text) for text, out in zip(firsts, engine.translate(firsts, forward), strict=True)]
-    into_first = [(out.text, text) for text, out in zip(seconds, engine.translate(seconds, backward), strict=True)]
+
+    def there_and_back(there: str, back: str) -> list[Pair]:
+        """Return pairs for the direction `back`. Translating what was invented makes it more like real text."""
+        texts = [output.text for output in engine.translate(_invent(start, back, seed), there)]
+        return [(text, output.text) for text, output in zip(texts, engine.translate(texts, back), strict=True)]
+
     repeats = max(1, _REHEARSED * _OWN_SHARE / (1 - _OWN_SHARE) / sum(len(source.pairs) for source in sources))
     return [
         *(replace(source, weights=(source.weights[0] * repeats, source.weights[1] * repeats)) for source in sources),
-        Source(f"rehearsal {forward}", into_second, (1, 0)),
-        Source(f"rehearsal {backward}", into_first, (0, 1)),
+        Source(f"rehearsal {forward}", there_and_back(backward, forward), (1, 0)),
+        Source(f"rehearsal {backward}", [(b, a) for a, b in there_and_back(forward, backward)], (0, 1)),
     ]
 
 

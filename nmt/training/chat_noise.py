@@ -163,5 +163,5 @@ def _attach(pair: Pair, extra: tuple[str, ...], rng: random.Random) -> Pair:
 
 
 def _curl_quotes(text: str, rng: random.Random) -> str:
-    opening, closing = rng.choice(["“”", "«»"])
+    opening, closing = rng.choice([("“", "”"), ("«", "»")])
     return re.sub(r'(?<![^\s(¿¡])"', opening, text).replace('"', closing).replace("'", "’")

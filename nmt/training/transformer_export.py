@@ -38,10 +38,7 @@ def load_exported(model: Transformer, folder: Path) -> None:
     """Set the weights of `model` from the CTranslate2 model in `folder`."""
     arrays = _read_arrays(folder / "model.bin")
     for name, variables in _layout(model):
-        array = arrays[name].astype(np.float32)
-        if (scale := arrays.get(f"{name}_scale")) is not None:
-            array /= scale[:, None]
-        for variable, part in zip(variables, np.split(array, len(variables)), strict=True):
+        for variable, part in zip(variables, np.split(arrays[name], len(variables)), strict=True):
             variable.assign(_as_served(variable, part))
 
 
@@ -81,7 +78,7 @@ def _child(spec: Any, name: str) -> Any:
 
 
 def _read_arrays(path: Path) -> dict[str, NDArray[Any]]:
-    """Read a `model.bin`, for which CTranslate2 has a writer but no Python reader."""
+    """Read and dequantize a `model.bin`, for which CTranslate2 has a writer but no Python reader."""
     stream = io.BytesIO(path.read_bytes())
 
     def number(code: str) -> int:
@@ -96,6 +93,8 @@ def _read_arrays(path: Path) -> dict[str, NDArray[Any]]:
         name, shape = text(), [number("I") for _ in range(number("B"))]
         dtype = _DTYPES[number("B")]
         arrays[name] = np.frombuffer(stream.read(number("I")), dtype).reshape(shape)
+    for name in [name for name in arrays if f"{name}_scale" in arrays]:
+        arrays[name] = arrays[name] / arrays.pop(f"{name}_scale")[:, None]
     for _ in range(number("I")):
         alias, name = text(), text()
         arrays[alias] = arrays[name]

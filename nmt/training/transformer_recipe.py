@@ -3,11 +3,12 @@
 import io
 import random
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import keras
 import numpy as np
 import sentencepiece
 from numpy.typing import NDArray
@@ -30,6 +31,7 @@ _SUBWORD_SAMPLE_PAIRS = 150_000
 _SCORED_TRAINING_PAIRS = 500
 
 Ids = NDArray[np.int32]
+Example = tuple[list[int], list[int]]
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class TransformerOptions:
     """The choices of one run. With `start`, the size and subwords are that checkpoint's."""
 
     languages: tuple[str, str]
-    size: TransformerSize = TransformerSize()
+    size: TransformerSize = field(default_factory=TransformerSize)
     start: Path | None = None
     batch_tokens: int | None = None
     dropout: float = 0.0
@@ -72,7 +74,8 @@ class TransformerRecipe:
         if options.start:
             transformer_export.load_exported(self.model, options.start)
         optimizer = Muon(weight_decay=0.05, adam_weight_decay=0.01, adam_beta_2=0.98, epsilon=1e-9)
-        self.model.compile(optimizer=optimizer, jit_compile=False)
+        self._compiled = keras.config.backend() == "jax"  # once for each shape of batch, so there must be few
+        self.model.compile(optimizer=optimizer, jit_compile=self._compiled)
 
     def batches(self, step: int) -> Iterator[tuple[tuple[Ids, Ids], Ids]]:
         """Yield ((source, target so far), next target token), each shaped (sentences, length)."""
@@ -90,10 +93,9 @@ class TransformerRecipe:
                     pool, self._subwords.encode([*texts]), self._subwords.encode([*translations]), strict=True
                 )
                 examples = [([tags[way], *text, end], [begin, *target, end]) for (way, _), text, target in encoded]
-                groups = _group_by_length(examples, self._options.batch_tokens or _BATCH_TOKENS)
-                rng.shuffle(groups)
-                for group in groups:
-                    source, target = (pad([*side]) for side in zip(*group, strict=True))
+                batches = _batch(examples, self._options.batch_tokens or _BATCH_TOKENS, few_shapes=self._compiled)
+                rng.shuffle(batches)
+                for source, target in batches:
                     empty = False
                     yield (source, target[:, :-1]), target[:, 1:]
             if empty:
@@ -176,15 +178,23 @@ class TransformerRecipe:
         return proto.getvalue()
 
 
-def _group_by_length(
-    examples: list[tuple[list[int], list[int]]], batch_tokens: int
-) -> list[list[tuple[list[int], list[int]]]]:
-    groups: list[list[tuple[list[int], list[int]]]] = []
-    for example in sorted(examples, key=lambda sides: max(map(len, sides))):
-        length = max(map(len, example))
-        if length > MAX_TOKENS:
+def _batch(examples: list[Example], batch_tokens: int, *, few_shapes: bool) -> list[tuple[Ids, Ids]]:
+    """Group examples by length, leaving out those that are too long, and pad each group's sources and targets."""
+
+    def length(example: Example) -> int:
+        longer = max(map(len, example))
+        return longer + -longer % 8 if few_shapes else longer
+
+    groups: list[list[Example]] = []
+    for example in sorted(examples, key=length):
+        if length(example) > MAX_TOKENS:
             break
-        if not groups or (len(groups[-1]) + 1) * length > batch_tokens:
+        if not groups or (len(groups[-1]) + 1) * length(example) > batch_tokens:
             groups.append([])
         groups[-1].append(example)
-    return groups
+    batches = []
+    for group in groups:
+        width = length(group[-1]) if few_shapes else None
+        sources, targets = zip(*group, *[([], [])] * (batch_tokens // width - len(group) if width else 0), strict=True)
+        batches.append((pad([*sources], width), pad([*targets], width)))
+    return batches

@@ -24,7 +24,7 @@ def check_languages(_context: click.Context, _option: click.Parameter, codes: tu
     return codes
 
 
-def _number(name: str, default: float | None, text: str, kind: click.ParamType = _POSITIVE) -> Callable[[Any], Any]:
+def _number(name: str, default: float | None, text: str, kind: Any = _POSITIVE) -> Callable[[Any], Any]:
     return click.option(name, type=kind, default=default, metavar="N", help=text, show_default=default is not None)
 
 
@@ -90,7 +90,7 @@ def translation(
 
     \b
         nmt train translation phrases.tsv --languages es en --start bundled --out runs/mine
-    """  # noqa: D301
+    """
     given_sizes = {name: value for name, value in sizes.items() if value}
     if start and given_sizes:
         raise click.UsageError("With --start, the model keeps that checkpoint's size.")
