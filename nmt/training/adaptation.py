@@ -8,11 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 
 import ctranslate2
+import py3langid
 from sentencepiece import SentencePieceProcessor
 
 from nmt.checkpoint import Manifest
 from nmt.errors import NmtError
-from nmt.training import scores
 from nmt.training.corpus import Pair, Source
 from nmt.training.transformer_recipe import SUBWORDS_NAME
 from nmt.translation.engine import load_engine
@@ -23,6 +23,7 @@ BATCH_TOKENS = 1500
 _REHEARSED = 3000  # sentences in each language
 _OWN_SHARE = 0.3  # of the sentences in a batch, at the least
 _CHECKED_PAIRS = 200
+_SURE_LOG_ODDS = 5
 
 
 def steps_for(pairs: int) -> int:
@@ -30,18 +31,15 @@ def steps_for(pairs: int) -> int:
     return min(150 + pairs // 2, 2000)
 
 
-def check_columns(sources: list[Source], start: Path, languages: tuple[str, str]) -> None:
+def check_columns(sources: list[Source], languages: tuple[str, str]) -> None:
     """Refuse a file whose languages are the other way round, since learning it would cross the model's directions."""
-    engine, direction = load_engine(start), "-".join(languages)
-    for source in filter(lambda source: source.pairs, sources):
-        first, second = zip(*source.pairs[:_CHECKED_PAIRS], strict=True)
-        as_given, swapped = (
-            scores.chrf([output.text for output in engine.translate(texts, direction)], references)
-            for texts, references in ((first, second), (second, first))
-        )
-        if swapped > 1.5 * as_given + 5:
-            wanted = " ".join(reversed(languages))
-            raise NmtError(f"The first column of {source.name} is not in {languages[0]}. Give --languages {wanted}.")
+    first, second = languages
+    for source in sources:
+        columns = [dict(py3langid.rank("\n".join(pair[n] for pair in source.pairs[:_CHECKED_PAIRS]))) for n in (0, 1)]
+        if first in columns[0] and second in columns[0]:
+            leanings = [scores[first] - scores[second] for scores in columns]  # as log odds
+            if leanings[0] < -_SURE_LOG_ODDS and leanings[1] > _SURE_LOG_ODDS:
+                raise NmtError(f"The first column of {source.name} is in {second}. Give --languages {second} {first}.")
 
 
 def with_rehearsal(sources: list[Source], start: Path, languages: tuple[str, str], seed: int) -> list[Source]:

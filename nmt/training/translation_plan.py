@@ -17,7 +17,7 @@ def plan(sources: list[Source], options: TransformerOptions, run: Path) -> tuple
     if options.start is None:
         return TransformerRecipe(*corpus.split(sources), options, run), _FROM_NOTHING
     read_start(options.start, options.languages)
-    adaptation.check_columns(sources, options.start, options.languages)
+    adaptation.check_columns(sources, options.languages)
     pairs = sum(len(source.pairs) for source in sources)
     if pairs >= adaptation.FEW_PAIRS:
         return TransformerRecipe(*corpus.split(sources), options, run), _FURTHER
