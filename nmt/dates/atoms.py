@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 # Accents, Hebrew and Arabic vowel points, the Devanagari nukta, and invisible formatting.
 _IGNORED = re.compile(
     "[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u0640\u064b-\u065f\u0670\u093c"
-    "\u00ad\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
+    "\u00ad\u061c\u180b-\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
 )
 _PLAIN = str.maketrans(
     {
@@ -16,7 +16,7 @@ _PLAIN = str.maketrans(
             "'": "’‘ʼʻ`′׳",
             '"': "“”„«»״",
             "-": "‐‑‒–—−־᠊",
-            ",": "،、፣",
+            ",": "،、፣፥፡⹁",
             ".": "。۔॰։",
             ":": "∶",
             "/": "⁄∕",

@@ -21,7 +21,7 @@ def foreign_years(languages: set[str], layout: str, *, has_locale: bool, month_i
     if not has_locale and not spans and layout not in _ISO_LAYOUTS:
         spans = {_HIJRI_TODAY, _BUDDHIST_TODAY}
     if month_is_named:
-        spans &= {_BUDDHIST}  # only that calendar shares the Gregorian months
+        spans &= {_BUDDHIST, _BUDDHIST_TODAY}  # only that calendar shares the Gregorian months
     fields: Fields = {}
     for index, (first, last) in enumerate(sorted(spans)):
         fields |= {f"foreign from {index}": constant(first), f"foreign to {index}": constant(last)}

@@ -154,6 +154,8 @@ def _weekday(text: Labelled) -> list[Fields]:
 
 def _anchor(text: Labelled) -> list[Fields]:
     token = text.take("anchor")
+    if token and "now" in token.senses and len(text.roles) == 1:
+        return [{"day shift": constant(0), "now": constant(1)}]
     return each(day_shift=numbers(token, "day", lengths=())) if token else [{}]
 
 
@@ -162,7 +164,11 @@ def _shift(text: Labelled) -> list[Fields]:
     if token := text.take("shifted"):
         return [{f"{unit} shift": constant(amount)} for amount, unit in _senses(token, "shifted")]
     if not (token := text.take("shift")):
-        return [{}]
+        # Tagalog "noong" is a filler before a date, but before a lone weekday it means "last".
+        roles = {*text.roles.values()}
+        is_lone_weekday = "weekday" in roles and not roles & {"anchor", "day", "month", "bare", "compact", "nth"}
+        is_past = is_lone_weekday and any("last" in other.senses for other in text.tokens)
+        return [{"weekday shift": constant(-1)} if is_past else {}]
     units = _units(unit) if (unit := text.take("unit")) else ["weekday"]
     shifts = [{f"{name} shift": constant(step)} for name in units for s, step in _SHIFTS.items() if s in token.senses]
     if not shifts:
@@ -186,10 +192,21 @@ def _amounts(text: Labelled) -> list[Fields]:
         raise RefusedError
     # Hindi "से" and English "in" are often mere fillers, so they count only when no other word gives a direction.
     telling = [word for word in words if "filler" not in word.senses] or words or units[-1:]
+    if (
+        telling
+        and all(_needs_a_start(word) for word in telling)
+        and not {"anchor", "weekday", "day"} & {*text.roles.values()}
+    ):
+        raise RefusedError(reasons.DURATION)
     signs = [sign for sense, sign in _DIRECTIONS.items() if telling and all(sense in word.senses for word in telling)]
     if not parts or not signs or not all(word.senses.keys() & _DIRECTIONS.keys() for word in words):
         raise RefusedError(reasons.NO_DATE if words else reasons.DURATION)
     return combine(*parts, each(direction=[constant(sign) for sign in signs]))
+
+
+def _needs_a_start(word: Token) -> bool:
+    """Say whether a word gives a direction only beside a day: "3 days from today", but not "from 3 days"."""
+    return {"ahead", "range"} <= word.senses.keys() or {"ago", "filler"} <= word.senses.keys()
 
 
 def _units(token: Token) -> list[str]:

@@ -136,8 +136,10 @@ class Evidence:
         """Return the groups of languages that some other cell belongs to, and to none of their rivals."""
         if len(groups) < 2:
             return list(groups)
+        # "Januar" is Croatian among others, so a word that only these languages have is the better witness.
+        exclusive = [group for group in groups if any(languages <= group for languages in self._languages)]
         touched = ([group for group in groups if group & languages] for languages in self._languages)
-        return list({found[0] for found in touched if len(found) == 1})
+        return exclusive or list({found[0] for found in touched if len(found) == 1})
 
     def _are_seasons(self, key: str) -> bool:
         """2011-12 is a school year or a season, if every other cell is like it or is no month at all."""

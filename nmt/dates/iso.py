@@ -56,7 +56,7 @@ def _zone(values: Values) -> list[Part]:
     if "utc" in values.names:
         return [b"Z"]
     if "offset sign" not in values.names:
-        counted_from_now = "direction" in values.names and values.seconds is not None
+        counted_from_now = values.names & {"direction", "now"} and values.seconds is not None
         now = values.clock.now
         return [now.isoformat("T", "seconds")[19:].encode()] if counted_from_now and isinstance(now, datetime) else []
     sign, hour, minute = (values[f"offset {name}"] for name in ("sign", "hour", "minute"))

@@ -62,11 +62,11 @@ class Lexicon:
         if hinted != "en":
             yield ["en"]
         index, common = self.table("index"), self.table(COMMON)
-        knowing = [set(index.get(a.text, "").split()) for a in atoms if a.kind == "word" and a.text not in common]
-        if knowing:
-            languages = set.intersection(*knowing) - {hinted, "en"}
-            yield sorted(languages & self.main_languages)
-            yield sorted(languages - self.main_languages)
+        words = [atom.text for atom in atoms if atom.kind == "word"]
+        words = [word for word in words if word not in common] or words
+        languages = set.intersection(*(set(index.get(word, "").split()) for word in words)) - {COMMON, hinted, "en"}
+        yield sorted(languages & self.main_languages)
+        yield sorted(languages - self.main_languages)
 
     @cached_property
     def main_languages(self) -> set[str]:
@@ -146,9 +146,10 @@ def _phrases_at(atoms: list[Atom], first: int, table: dict[str, Senses]) -> list
         and first
         and (atoms[first - 1].kind == "digits" or "number" in table.get(atoms[first - 1].text, ()))
     ):
-        # "4 bulan lalu" is four months ago, although "bulan lalu" is last month.
-        has_unit = any(sense.startswith("unit") for key, _, _ in phrases[1:] for sense in table[key])
-        phrases.sort(key=lambda phrase: has_unit and bool(table[phrase[0]].keys() & {"day", "shifted"}))
+        # A unit clings to its number: "4 bulan lalu" is not 4 and "last month", nor "29일 월" 29 and "January".
+        units = {sense for key, _, _ in phrases[1:] for sense in table[key] if sense.startswith("unit")}
+        swallowing = {"day", "shifted", *["month"] * ("unit day" in units)} if units else set()
+        phrases.sort(key=lambda phrase: not swallowing.isdisjoint(table[phrase[0]]))
     return phrases
 
 

@@ -74,7 +74,7 @@ class Tally:
             if (by_run := self._by_run(strays)[0]) and "YMD" not in by_run:
                 return Decision(strays, is_open=True)
         if len(possible) == 1:
-            return self._chosen(possible[0], "some cells fit no other order")
+            return self._chosen(possible[0], "a part above 12, or a weekday, rules out the other orders")
         if preferred := self._preferred(possible):
             return self._chosen(preferred, "the locale writes it so")
         possible, why = self._by_run(possible)

@@ -124,7 +124,8 @@ class DateReader:
                         _add(plans, plan)
             if plans:
                 return {"plans": plans, "reason": None}
-            if reason not in (reasons.UNKNOWN_WORDS, reasons.NO_DATE):
+            saw_month = languages == [hinted] and any("month" in token.senses for _, own in views for token in own)
+            if saw_month or reason not in (reasons.UNKNOWN_WORDS, reasons.NO_DATE):
                 break  # one language has understood it, and others would only twist it
         return refusal(
             reason if any(atom.kind == "word" for atom in atoms) or reason == reasons.RANGE else reasons.NO_DATE

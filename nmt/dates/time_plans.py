@@ -28,7 +28,7 @@ def read_time(text: Labelled) -> list[Fields]:
         sources = numbers(minute, "number")
         parts.append(each(minutes_to=sources) if _counts_down(text, hour, minute) else each(minute=sources))
     if hour:
-        parts.append(each(hour=numbers(hour, "hour", "number")))
+        parts.append(each(hour=numbers(hour, "hour", "number", "ordinal")))
         period = period or next((token for token in text.peek("anchor") if "period" in token.senses), None)
     if period and (hour or clock):
         starts = numbers(period, "period", lengths=())
@@ -36,11 +36,10 @@ def read_time(text: Labelled) -> list[Fields]:
             parts.append(each(period=starts))
         if constant(NIGHT) in starts and (text.peek("anchor") or text.peek("weekday")) and not text.peek("month"):
             # "Friday night at 1" is Saturday to some, and "в пятницу в 1 ночи" is Friday.
-            parts.append([{}, {"overnight": constant(1)}])
+            overnight = {"overnight": constant(1)}
+            parts.append([overnight] if hour and "hour" in hour.senses else [{}, overnight])
     elif period and not (text.peek("anchor") or text.peek("weekday")):
         raise RefusedError
-    elif hour and "hour" in hour.senses and any("period" in token.senses for token in text.peek("anchor")):
-        parts.append([{"overnight": constant(1)}])
     return combine(*parts)
 
 

@@ -109,7 +109,8 @@ class Values:
     def _year(self) -> Integers:
         if "short year" in self.names:
             first = self["century"] if "century" in self.names else self.clock.years_from
-            return (self["short year"] - first) % 100 + first
+            year: Integers = (self["short year"] - first) % 100 + first
+            return year
         if "year" not in self.names:
             return self["year shift"] + self.clock.now.year
         year = self["year"]
@@ -168,7 +169,7 @@ class Values:
 
     def _shifted(self, days: Integers) -> Integers:
         """Count months first, then days, then seconds: a month before 31 March is the last of February."""
-        if "direction" not in self.names:
+        if not self.names & {"direction", "now"}:
             return days
 
         def total(sizes: dict[str, int]) -> Integers:
@@ -177,7 +178,7 @@ class Values:
         months, day = month_and_day(days)
         months = months + total(_MONTHS_IN)
         days = month_start(months) + np.minimum(day, month_length(months)) - 1 + total(_DAYS_IN)
-        if self.names & SECONDS_IN.keys() and isinstance(now := self.clock.now, datetime):
+        if self.names & {"now", *SECONDS_IN} and isinstance(now := self.clock.now, datetime):
             self.seconds = total(SECONDS_IN) + now.hour * 3600 + now.minute * 60 + now.second
         return days
 

@@ -32,7 +32,8 @@ def add(wanted: str, pairs: Mapping[str, str] | None = None, report: Report = la
     path = Path(wanted).expanduser().resolve()
     # A corpus folder named for its pair, as many are, must not be taken for a model.
     if (path / MANIFEST_NAME).exists() or (path / "config.json").exists():
-        return [_install(_folder_name(path.name), lambda folder: _from_folder(path, pairs, folder, report))]
+        name = path.parent.name if path.name == "checkpoint" else path.name  # every training run has one of those
+        return [_install(_folder_name(name), lambda folder: _from_folder(path, pairs, folder, report))]
     if PAIR.fullmatch(wanted):
         return [_add_from_hub(name, pairs, report) for name in recommend(wanted)]
     if path.exists():

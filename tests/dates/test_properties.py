@@ -52,8 +52,11 @@ def test_every_languages_relative_days_come_back():
     cases = []
     for language in LANGUAGES:
         for days, unit in ((3, "day"), (-5, "day"), (21, "week"), (-28, "week")):
-            text = format_timedelta(timedelta(days), unit, 99, add_direction=True, locale=language)
-            if not text.startswith(("+", "-")):  # CLDR's stand-in for a language without such phrases
+            text, opposite = (
+                format_timedelta(timedelta(sign * days), unit, 99, add_direction=True, locale=language)
+                for sign in (1, -1)
+            )
+            if text != opposite and not text.startswith(("+", "-")):  # else CLDR lacks the language's phrase
                 cases.append((text, language, str(TODAY + timedelta(days))))
     check(cases, 0.9)
 
@@ -85,3 +88,31 @@ def test_arrow_and_python_strings_split_alike(texts):
     assert not any(digit in shape for shape in ours.shapes for digit in "012345678٣")
     for name in ("shape_of", "digits", "first_digit"):
         assert getattr(ours, name).tolist() == getattr(theirs, name).tolist()
+
+
+DAY_FORMATS = """%Y-%m-%d|%Y/%-m/%-d|%Y.%m.%d|%d/%m/%Y|%-d/%-m/%y|%d-%m-%Y|%d.%m.%y|%-d. %-m. %Y|%d-%b-%Y|%-d-%b-%y|%d%b%Y|%-d %b %y
+%-d %B %Y|%-d %B, %Y|%-d. %B %Y|%B %-d, %Y|%b %d %Y|%b. %-d, %Y|%b-%d-%Y|%Y %b %d|%Y-%b-%d|%a, %d %b %Y|%A, %B %-d, %Y
+%A %-d %B %Y|%a %d/%m/%Y|%d/%b/%Y|%-dth %B %Y|%B %-dth, %Y|%A the %-dth of %B, %Y|%Y-%m-%d (%a)|%Y年%-m月%-d日"""
+TIME_FORMATS = {
+    "": "",
+    **dict.fromkeys(
+        (" %H:%M", ", %-H:%M", " - %H:%M", " at %H:%M", " %-I:%M %p", " %I:%M%p", " at %-I:%M %p"), "T%H:%M:00"
+    ),
+    **dict.fromkeys((" %H:%M:%S", ", %-I:%M:%S %p", " %I:%M:%S %p"), "T%H:%M:%S"),
+    " %-I%p": "T%H:00:00",
+    " %H:%M:%S.%f": "T%H:%M:%S.%f",
+    " %H:%M:%S UTC": "T%H:%M:%SZ",
+    " %H:%M:%S -0700": "T%H:%M:%S-07:00",
+    " %H:%M:%S+01:00": "T%H:%M:%S+01:00",
+    " %-I:%M %p EST": "T%H:%M:00-05:00",
+}
+
+
+def test_every_usual_format_comes_back():
+    rng = random.Random(3)
+    cases = []
+    for day_format in DAY_FORMATS.replace("\n", "|").split("|") * 6:
+        for time_format, iso_format in TIME_FORMATS.items():
+            moment = datetime(1990, 1, 1, tzinfo=UTC) + timedelta(seconds=rng.random() * 10**9)
+            cases.append((moment.strftime(day_format + time_format), "en_GB", moment.strftime("%Y-%m-%d" + iso_format)))
+    check(cases, 1)

@@ -41,7 +41,7 @@ Sonntag, den 3. März 2019 => 2019-03-03
 ２０２１年３月１５日 => 2021-03-15
 二〇二一年三月十五日 => 2021-03-15
 令和元年5月1日 => 2019-05-01
-H22.1.29 => 2010-01-29
+1971년 3월 29일 월요일 => 1971-03-29
 2021년 3월 15일 (월) => 2021-03-15
 ngày 15 tháng 3 năm 2021 => 2021-03-15
 12 tháng 10 => 2024-10-12
@@ -94,7 +94,7 @@ last Friday => 2024-06-07
 Friday next week => 2024-06-21
 下周五 => 2024-06-21
 next month => 2024-07
-前年 => 2022
+后年 => 2026
 the 3rd of next month => 2024-07-03
 January 3 => 2024-01-03
 December 20 => 2023-12-20
@@ -125,7 +125,7 @@ next 3 days|Q1 2020|the 1990s|555-123-4567|192.168.1.10|1.2.3|3.14|12,345|123456
 3-5 May 2020|May 3-5, 2020|3 May 2020 - 5 May 2020|2019-2020|2020-05-03 10:00-12:00|Monday to Friday|3/5 May 2020
 3 May 2020 7|3 May 2020?|<2020|May 3¹, 2015|3 May 202|3 Mya 2020|Septmber 2019|3 May 44 BC|2-3 days ago|3 or 4 May 2020
 tomorrow 8-9pm|3, 4 May 2020|3 and 4 May 2020|2020-05-03/2020-05-09|May-June 2020|5 May 2020 5 May 2020|2020-123
-August 32|Feb 30|32 Jan 20
+da 3 giorni|från 3 dagar|August 32|Feb 30|32 Jan 20
 """
 
 
@@ -212,6 +212,7 @@ def test_lists_the_readings_of_an_ambiguous_date(text, alternatives, reason):
         ("3 May 2020", {"locale": "ja"}, "2020-05-03"),
         ("15/07/1410", {"locale": "pl"}, "1410-07-15"),
         ("2020-05-03T10:00:00Z", {"locale": "pl"}, "2020-05-03T10:00:00Z"),
+        ("H22.1.29", {"locale": "ja"}, "2010-01-29"),
         ("3 May 44", {}, "2044-05-03"),
         ("3 May 45", {}, "1945-05-03"),
     ],
@@ -227,6 +228,8 @@ def test_a_month_before_a_long_month_ends_is_the_short_months_end():
 def test_hours_count_from_a_datetime_and_keep_its_offset():
     now = datetime(2024, 6, 12, 23, 30, tzinfo=timezone(timedelta(hours=2)))
     assert normalize_date("in 90 minutes", today=now).iso == "2024-06-13T01:00:00+02:00"
+    assert normalize_date("now", today=now).iso == "2024-06-12T23:30:00+02:00"
+    assert normalize_date("now", today=now.date()).iso == "2024-06-12"
 
 
 @pytest.mark.parametrize("hints", [{"locale": "xx"}, {"locale": "../en"}, {"order": "dym"}, {"today": "2020-01-01"}])

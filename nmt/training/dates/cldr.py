@@ -37,6 +37,12 @@ def entries(locale: babel.Locale) -> Iterator[Entry]:
                 yield from ((part, "filler", 0), (part, side, 0))
         else:
             yield name, "month", month
+    for pattern in locale.date_formats.values():  # Basque "abendua" is written "abenduaren"
+        if match := re.search(r"(?:'([^']*)'|([^ -~]*))MMMM(?:'([^']*)'|([^ -~]*))", pattern.pattern):
+            before = re.split(r"[\s,.-]", match[1] or match[2] or "")[-1]
+            after = re.split(r"[\s,.-]", match[3] or match[4] or "")[0]
+            names = locale.months["format"]["wide"].items() if words(before + after) else ()
+            yield from ((before + name + after, "month", month) for month, name in names)
     for context in locale.days.values():
         for width in ("wide", "abbreviated", "short"):
             yield from ((name, "weekday", day + 1) for day, name in context[width].items())
@@ -143,7 +149,7 @@ def _factor(patterns: set[tuple[str, str, tuple[tuple[str, ...], ...]]]) -> Iter
     for unit, direction, sides in sorted(patterns):
         opposite = "ago" if direction == "ahead" else "ahead"
         if (unit, opposite, sides) in patterns:
-            continue  # a slip in CLDR gives both directions the same words
+            continue  # CLDR gives both directions the same words
         affixes, stems = [], []
         for side in sides:
             tail = next((cut for cut in range(len(side)) if shared(direction, side[cut:])), len(side))

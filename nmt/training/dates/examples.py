@@ -75,7 +75,8 @@ def _date(w: Writer) -> Text:
         (22 * rich, lambda: times.beside(w, days.full(w), complete=True)),
         (3, lambda: times.beside(w, _full_standard(w), complete=True)),
         (4 * rich, lambda: times.beside(w, days.yearless(w), complete=False)),
-        (8 * rich, lambda: times.beside(w, days.relative(w), complete=False)),
+        (6 * rich, lambda: times.beside(w, days.relative(w), complete=False)),
+        (6 * rich, lambda: times.beside(w, w.word("day", "anchor"), complete=False)),
         (1.5 * rich, lambda: times.beside(w, days.counted(w), complete=False)),
     )
     if lead := w.fillers(0.14) or w.maybe(0.02, "at"):

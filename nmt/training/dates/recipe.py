@@ -20,7 +20,7 @@ from nmt.training.dates.examples import Example, generate
 from nmt.training.loop import Schedule
 from nmt.training.onnx_export import export_onnx
 
-SCHEDULE = Schedule(steps=14_000, rate=4e-3, decay_share=0.7, validate_every=2000)
+SCHEDULE = Schedule(steps=12_000, rate=4e-3, decay_share=0.7, validate_every=2000)
 TEXTS = 1_000_000
 _BATCH = 96
 

@@ -98,7 +98,7 @@ def _unusual(w: Writer) -> Text:
 
 def _with_units(w: Writer, hour_word: str) -> Text:
     gap = w.mark("", " ")
-    text = w.small("hour", spelled=0.2) + gap + w.word(hour_word)
+    text = w.small("hour", spelled=0.2) + (gap if w.chance(0.9) else w.mark("-", "'")) + w.word(hour_word)
     for role in ("minute", "second"):
         if w.chance(0.55 if role == "minute" else 0.2):
             unit = w.maybe(0.6 if role == "minute" else 1, f"unit {role}")
@@ -129,16 +129,17 @@ def _spoken(w: Writer) -> Text:
             ),
         ),
         (4, lambda: _with_period(w, spaced(w.maybe(0.3, "at"), _with_units(w, "oclock")), 0.4)),
+        (0.3, lambda: _with_period(w, spaced(w.word("at"), w.word("ordinal", "hour"), oclock), 0.3)),
         (0.5, lambda: w.small("hour") + plain("h") + digits(2, "minute")),
         (1, lambda: spaced(w.maybe(0.5, "at"), w.maybe(0.1), w.word("hour", "hour"))),
         (
             1.5,
             lambda: _with_period(w, spaced(w.maybe(0.5, "at"), w.either_way(named, w.word("minutes", "minutes"))), 0.4),
         ),
-        (0.7, lambda: _with_period(w, spaced(w.maybe(0.4, "at"), minutes, w.word("past"), w.fillers(0.2), named), 0.4)),
-        (0.6, lambda: _with_period(w, spaced(w.word("at"), minutes, w.word("to", "to"), w.fillers(0.1), named), 0.4)),
-        (0.6, lambda: _with_period(w, spaced(w.word("at"), named, w.word("minus", "to"), minutes), 0.4)),
-        (0.6, lambda: _with_period(w, spaced(w.word("at"), hour, w.maybe(0.7), minutes), 0.4)),
+        (1.5, lambda: _with_period(w, spaced(w.maybe(0.4, "at"), minutes, w.word("past"), w.fillers(0.2), named), 0.4)),
+        (1, lambda: _with_period(w, spaced(w.word("at"), minutes, w.word("to", "to"), w.fillers(0.1), named), 0.4)),
+        (1, lambda: _with_period(w, spaced(w.word("at"), named, w.word("minus", "to"), minutes), 0.4)),
+        (1, lambda: _with_period(w, spaced(w.word("at"), hour, w.maybe(0.7), minutes), 0.4)),
         (0.2, lambda: _with_period(w, spaced(w.word("number", "hour"), w.word("number", "minute")), 1)),
     )
 
