@@ -7,7 +7,7 @@ INSTALL = .venv/bin/python -m pip install --quiet --disable-pip-version-check --
 .PHONY: demo install test lint benchmark
 
 demo: install
-	@.venv/bin/nmt csv examples/orders.csv
+	@.venv/bin/nmt csv examples/signups.csv
 	@.venv/bin/nmt translate "No nos gusta la lluvia." --to en
 
 install: .venv/.installed

@@ -1,7 +1,6 @@
 """The reference translator: a GRU encoder-decoder over whole words."""
 
 import json
-import os
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -11,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nmt.checkpoint import Manifest
+from nmt.cores import usable_cores
 from nmt.decoding import State, greedy_search
 from nmt.reference.network import VOCABULARY_NAME, Network, pad
 from nmt.translation.engine import Decoded
@@ -56,7 +56,7 @@ class GruEngine:
 
     def __init__(self, folder: Path, threads: int | None) -> None:
         self._longest = Manifest.read(folder).max_input
-        self._network = Network(folder, threads or os.cpu_count() or 1)
+        self._network = Network(folder, threads or usable_cores())
         words = json.loads((folder / VOCABULARY_NAME).read_bytes())
         self._source, self._target = Vocabulary(words["source"]), Vocabulary(words["target"])
 

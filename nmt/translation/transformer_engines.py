@@ -1,7 +1,6 @@
 """Transformers on CTranslate2: our own, and the three families that `nmt models add` converts."""
 
 import math
-import os
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -11,6 +10,7 @@ import ctranslate2
 from sentencepiece import SentencePieceProcessor
 
 from nmt.checkpoint import Manifest
+from nmt.cores import usable_cores
 from nmt.translation.engine import PLACEHOLDER, Decoded
 
 _END, _UNKNOWN = "</s>", "<unk>"
@@ -33,7 +33,7 @@ class TransformerEngine:
         self._room = manifest.max_input - longest_prompt - 1
         # One batch to a core: faster than sharing each batch, and the output does not depend on the number of cores.
         self._model = ctranslate2.Translator(
-            str(folder), inter_threads=threads or _cores(), intra_threads=1, max_queued_batches=-1
+            str(folder), inter_threads=threads or usable_cores(), intra_threads=1, max_queued_batches=-1
         )
 
     def fits(self, sentence: str) -> bool:
@@ -137,7 +137,3 @@ def _batches(lengths: list[int], tokens: int) -> Iterator[list[int]]:
         size = max(1, tokens // lengths[order[start]])
         yield order[start : start + size]
         start += size
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from nmt.cores import usable_cores
 from nmt_worker.batching import CHUNK_CHARACTERS
 from nmt_worker.cluster.store import LEASE_MS
-from nmt_worker.cluster.worker import usable_cores
 from nmt_worker.errors import JobFailedError, JobTimeoutError, NoWorkerError
 from tests.cluster import wait_until
 from tests.worker.faulty import PAUSE, RAISE

@@ -3,6 +3,7 @@
 from threading import Event
 from typing import Any, Protocol
 
+from nmt.cores import usable_cores
 from nmt_worker.jobs import Job, Models, Queue
 from nmt_worker.settings import Settings
 
@@ -31,14 +32,15 @@ class InProcess(Backend):
 
     def __init__(self, settings: Settings) -> None:
         self._models = Models(settings)
+        self._threads = settings.threads or usable_cores()
 
     def run(self, job: Job, queue: Queue, abandoned: Event | None = None) -> list[Any]:
         """Return the job's result."""
         return self._models.run(job)
 
     def lanes(self, queue: Queue) -> int:
-        """Return 1: there is one copy of each model."""
-        return 1
+        """Return one lane for chat, so that waiting requests merge, and one for each thread in bulk."""
+        return self._threads if queue == "bulk" else 1
 
     def directions(self) -> dict[str, str]:
         """Return the directions of this machine's models."""

@@ -4,7 +4,6 @@ import logging
 import os
 import warnings
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from celery import signals
@@ -14,6 +13,7 @@ from celery.worker.state import maybe_shutdown
 from kombu import Message
 from msgspec.structs import replace
 
+from nmt.cores import usable_cores
 from nmt_worker.cluster.address import Address
 from nmt_worker.cluster.app import TASK, create_app
 from nmt_worker.cluster.runner import Runner, log
@@ -67,16 +67,6 @@ def serve(settings: Settings, queues: Sequence[Queue]) -> int:
     finally:
         runner.stop()
     return int(worker.exitcode or 0)
-
-
-def usable_cores(cpu_max: Path = Path("/sys/fs/cgroup/cpu.max")) -> int:
-    """Count the cores that this process may run on, within its container's CPU limit."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    try:
-        quota, period = map(int, cpu_max.read_text().split())
-    except (OSError, ValueError):  # no such file, or a quota of "max"
-        return cores
-    return max(1, min(cores, quota // period))
 
 
 class _Consumer(Consumer):
