@@ -4,8 +4,10 @@ from nmt import NmtError
 from nmt.checkpoint import BUNDLED, MANIFEST_NAME, Manifest, staged
 
 # As release 0.1.0 writes it. Every later release must open it.
-FORMAT_1 = """{"name": "mine", "kind": "transformer", "licence": "MIT", "max_input": 128, "directions": {"es-en": "<2en>"},
-"settings": {"size": {"width": 256}}, "training": {"steps": 9}, "scores": {"validation BLEU es-en": 1.5}, "format": 1}"""
+FORMAT_1 = """{
+"name": "mine", "kind": "transformer", "licence": "MIT", "max_input": 128, "directions": {"es-en": "<2en>"},
+"settings": {"size": {"width": 256}}, "training": {"steps": 9}, "scores": {"validation BLEU es-en": 1.5}, "format": 1
+}"""
 
 
 def test_format_1_opens_whole(tmp_path):

@@ -21,6 +21,8 @@ def write(values: Values, *, date_only: bool) -> NDArray[np.bytes_]:
     """Return each row's ISO text, and record the faults of its time. The text of a row with a fault is junk."""
     days, seconds = values.days, _seconds(values)
     zone = [] if seconds is None else _zone(values)
+    if date_only and "hour" in values.names:
+        seconds = None  # 24:00 then stays on the day that it was written with
     if seconds is not None and (seconds.max() >= DAY_SECONDS or seconds.min() < 0):
         days, seconds = days + seconds // DAY_SECONDS, seconds % DAY_SECONDS
     parts: list[Part] = [_date_text(days, values)]

@@ -90,7 +90,8 @@ def test_arrow_and_python_strings_split_alike(texts):
         assert getattr(ours, name).tolist() == getattr(theirs, name).tolist()
 
 
-DAY_FORMATS = """%Y-%m-%d|%Y/%-m/%-d|%Y.%m.%d|%d/%m/%Y|%-d/%-m/%y|%d-%m-%Y|%d.%m.%y|%-d. %-m. %Y|%d-%b-%Y|%-d-%b-%y|%d%b%Y|%-d %b %y
+DAY_FORMATS = """%Y-%m-%d|%Y/%-m/%-d|%Y.%m.%d|%d/%m/%Y|%-d/%-m/%y|%d-%m-%Y|%d.%m.%y|%-d. %-m. %Y|%d-%b-%Y
+%-d-%b-%y|%d%b%Y|%-d %b %y
 %-d %B %Y|%-d %B, %Y|%-d. %B %Y|%B %-d, %Y|%b %d %Y|%b. %-d, %Y|%b-%d-%Y|%Y %b %d|%Y-%b-%d|%a, %d %b %Y|%A, %B %-d, %Y
 %A %-d %B %Y|%a %d/%m/%Y|%d/%b/%Y|%-dth %B %Y|%B %-dth, %Y|%A the %-dth of %B, %Y|%Y-%m-%d (%a)|%Y年%-m月%-d日"""
 TIME_FORMATS = {
