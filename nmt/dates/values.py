@@ -108,9 +108,8 @@ class Values:
 
     def _year(self) -> Integers:
         if "short year" in self.names:
-            first = self["century"] if "century" in self.names else self.clock.years_from
-            year: Integers = (self["short year"] - first) % 100 + first
-            return year
+            first = self["century"] + (0 if "century" in self.names else self.clock.years_from)
+            return (self["short year"] - first) % 100 + first
         if "year" not in self.names:
             return self["year shift"] + self.clock.now.year
         year = self["year"]
