@@ -70,6 +70,8 @@ class ChatNoise:
         pair = self._swap_numbers(pair, rng)
         if rng.random() < 0.4:
             pair = self._swap_name(pair, rng)
+        if len(pair[0]) < 90 and rng.random() < 0.04:
+            pair = self._swap_word(pair, rng)
         if rng.random() < 0.08:
             pair = self._add_placeholders(pair, rng)
         if rng.random() < 0.004 and self._source in _LAUGHTER and self._target in _LAUGHTER:
@@ -99,19 +101,31 @@ class ChatNoise:
     def _swap_name(self, pair: Pair, rng: random.Random) -> Pair:
         if not (names := self._shared_names(pair)):
             return pair
-        old, new = rng.choice(names), rng.choice(self._names)
-        if rng.random() < 0.3:  # a name that nobody has, as user names and games are
-            new = new[: rng.randint(2, 5)] + rng.choice(self._names)[rng.randint(1, 3) :]
+        old, new = rng.choice(names), self._made_up(rng) if rng.random() < 0.3 else rng.choice(self._names)
         return _replace(pair, (old, old), (new, new))
+
+    def _swap_word(self, pair: Pair, rng: random.Random) -> Pair:
+        """Put a lower-case name in a word's place, since chat writes games and brands so."""
+        if not (aligned := self._aligned_words(pair)):
+            return pair
+        new = self._made_up(rng).lower()
+        return _replace(pair, rng.choice(aligned), (new, new))
+
+    def _made_up(self, rng: random.Random) -> str:
+        """Return a name that nobody has, as user names and games are."""
+        return rng.choice(self._names)[: rng.randint(2, 5)] + rng.choice(self._names)[rng.randint(1, 3) :]
+
+    def _aligned_words(self, pair: Pair) -> list[Pair]:
+        aligned, target_words = [], set(_WORD.findall(pair[1]))
+        for word in _WORD.findall(pair[0]):
+            matches = sorted(self._dictionary.get(word, set()) & target_words)
+            aligned += [(word, match) for match in matches[:1] if _once_in_each(pair, (word, match))]
+        return aligned
 
     def _add_placeholders(self, pair: Pair, rng: random.Random) -> Pair:
         """Put placeholders where markup goes: for a name or a noun, around a word, or at either end."""
         mark = "\0"
-        aligned = [(name, name) for name in self._shared_names(pair)]
-        target_words = set(_WORD.findall(pair[1]))
-        for word in _WORD.findall(pair[0]):
-            matches = sorted(self._dictionary.get(word, set()) & target_words)
-            aligned += [(word, match) for match in matches[:1] if _once_in_each(pair, (word, match))]
+        aligned = [(name, name) for name in self._shared_names(pair)] + self._aligned_words(pair)
         rng.shuffle(aligned)
         marks = (f"{mark}{index}" for index in range(len(PLACEHOLDERS)))
         for words in aligned[: rng.choice([1, 1, 2, 3])]:
