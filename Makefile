@@ -1,6 +1,6 @@
 # Everything is installed inside this folder: Python packages in .venv, and programs in .tools.
 PYTHON ?= python3
-DATA ?= ../shared
+DATA ?= data
 export PATH := $(CURDIR)/.venv/bin:$(CURDIR)/.tools/bin:$(PATH)
 INSTALL = .venv/bin/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
