@@ -11,6 +11,8 @@ Fields = dict[str, Source]
 MONTH_BETWEEN_NUMBERS = "99 Month 99"
 MONTH_AND_NUMBER = "Month 99"
 
+LARGER_THAN_DAY = {"year", "short year", "year shift", "month", "month shift"}  # fields
+
 
 class Plan(TypedDict):
     """One candidate reading. `values.py` says what each field means."""
@@ -53,6 +55,11 @@ def with_fields(plan: Plan, fields: Fields) -> Plan:
 def refusal(reason: str) -> Reading:
     """Return the reading of a shape that is not a date."""
     return {"plans": [], "reason": reason}
+
+
+def has_day(fields: Fields) -> bool:
+    """Say whether the fields name one day, and not only a month or a year."""
+    return bool(fields.keys() & {"day", "nth", "week"}) or not fields.keys() & LARGER_THAN_DAY
 
 
 def is_relative(plan: Plan) -> bool:

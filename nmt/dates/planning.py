@@ -4,9 +4,10 @@ from nmt.dates import calendars, reasons
 from nmt.dates.day_plans import Day, read_day
 from nmt.dates.labelled import Labelled, RefusedError, combine
 from nmt.dates.lexicon import Locale
-from nmt.dates.plan import MONTH_AND_NUMBER, MONTH_BETWEEN_NUMBERS, Fields, Plan
+from nmt.dates.plan import MONTH_AND_NUMBER, MONTH_BETWEEN_NUMBERS, Fields, Plan, has_day
 from nmt.dates.time_plans import read_time
 from nmt.dates.tokens import Label, Token
+from nmt.dates.values import SECONDS_IN
 
 _VERDICTS = {"range": reasons.RANGE, "duration": reasons.DURATION}
 _NEED_AN_HOUR = {"minute", "second", "fraction", "extra minutes", "minutes to", "utc", "offset sign"}
@@ -55,12 +56,7 @@ def _time_fits(fields: Fields) -> bool:
     names = fields.keys()
     if "hour" not in names:
         return not names & _NEED_AN_HOUR
-    is_partial = names & {"year", "short year", "year shift", "month", "month shift"} and not names & {
-        "day",
-        "nth",
-        "week",
-    }
-    return not (is_partial or names & {"hours", "minutes", "seconds"})
+    return has_day(fields) and not names & SECONDS_IN.keys()
 
 
 def _rank(day: Day, locale: Locale | None) -> int:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from nmt.dates import gregorian
 from nmt.dates.gregorian import Integers, month_and_day, month_length, month_start
-from nmt.dates.plan import Plan
+from nmt.dates.plan import LARGER_THAN_DAY, Plan, has_day
 from nmt.dates.reasons import Fault
 from nmt.dates.shapes import Shapes
 
@@ -19,7 +19,6 @@ DAY_SECONDS = 86_400
 SERIAL_ZERO = gregorian.day_number(date(1899, 12, 30))  # of spreadsheets' serial numbers
 _NEARBY_YEARS = np.array([0, 1, -1, 2, -2, 3, -3, 4, -4], np.int32)[:, None]  # enough to find a 29 February
 _FIRST_DAY, _LAST_DAY = gregorian.day_number(date(FIRST_YEAR, 1, 1)), gregorian.day_number(date(LAST_YEAR, 12, 31))
-_LARGER_THAN_DAY = {"year", "short year", "year shift", "month", "month shift"}
 _MONTHS_IN = {"decades": 120, "years": 12, "months": 1}
 _DAYS_IN = {"fortnights": 14, "weeks": 7, "days": 1}
 SECONDS_IN = {"hours": 3600, "minutes": 60, "seconds": 1}
@@ -50,7 +49,7 @@ class Values:
         self._digits, self._first_digit, self.clock = batch.digits, batch.first_digit[self.rows], clock
         self.fault = np.full(len(self.plan_of), Fault.NONE.value, np.uint8)
         self.seconds: Integers | None = None  # since midnight, if the day's arithmetic gives a time
-        self.has_day = bool(self.names & {"day", "nth", "week"}) or not self.names & _LARGER_THAN_DAY
+        self.has_day = has_day(self.plans[0]["fields"])
         self.days = self._shifted(self._base())
         self.require(_within(self.days, _FIRST_DAY, _LAST_DAY), Fault.YEAR)
         if "past" in self.names:
@@ -87,8 +86,9 @@ class Values:
     def _base(self) -> Integers:
         today: Integers = np.full(len(self.plan_of), gregorian.day_number(self.clock.now), np.int32)
         if "epoch" in self.names:
-            self.seconds = (self["epoch"] % DAY_SECONDS).astype(np.int32)
-            return (self["epoch"] // DAY_SECONDS).astype(np.int32)
+            epoch = self["epoch"]
+            self.seconds = (epoch % DAY_SECONDS).astype(np.int32)
+            return (epoch // DAY_SECONDS).astype(np.int32)
         if "serial" in self.names:
             if "day fraction" in self.names:
                 scale = DAY_SECONDS / 10 ** self.width("day fraction")
@@ -96,7 +96,7 @@ class Values:
             return self["serial"] + SERIAL_ZERO
         if "week" in self.names:
             return self._iso_week()
-        if self.names & _LARGER_THAN_DAY:
+        if self.names & LARGER_THAN_DAY:
             days = self._calendar_day(today)
         elif "weekday" in self.names and "day shift" not in self.names:
             days = self._by_weekday(today)
@@ -127,7 +127,7 @@ class Values:
             month = self["month"]
             self.require(_within(month, 1, 12), Fault.MONTH)
             months += month - 1
-        if self.names & (_LARGER_THAN_DAY - {"month"}):
+        if self.names & (LARGER_THAN_DAY - {"month"}):
             days, exists = self._day_of(months)
         else:
             candidates, existing = self._day_of(months + 12 * _NEARBY_YEARS)

@@ -8,18 +8,28 @@ from typing import Any
 
 import babel
 from babel.dates import tokenize_pattern
+from babel.localedata import locale_identifiers
 from unicode_rbnf import FormatPurpose, RbnfEngine
 from unicode_rbnf.engine import RbnfError
 
 from nmt.dates.atoms import words
+from nmt.dates.time_plans import NIGHT
 
 Entry = tuple[str, str, Any]  # a phrase, a sense and its value
 
 # The first of the twelve hours that a period of the day can hold.
-PERIOD_STARTS = {"am": 0, "midday": 10, "afternoon": 11, "pm": 12, "evening": 13, "night": 18}
+PERIOD_STARTS = {"am": 0, "midday": 10, "afternoon": 11, "pm": 12, "evening": 13, "night": NIGHT}
 _RELATIVE_UNITS = ("year", "month", "week", "day", "hour", "minute", "second")
 _SHARED_BY_UNITS = 3  # words that the patterns of this many units share give the direction
 _SPELLED_YEARS = range(1900, 2051)
+
+
+def locales_by_language() -> dict[str, list[babel.Locale]]:
+    """Return every locale, grouped by language."""
+    locales = defaultdict(list)
+    for identifier in sorted(locale_identifiers()):
+        locales[identifier.split("_")[0]].append(babel.Locale.parse(identifier))
+    return dict(locales)
 
 
 def month_names(locale: babel.Locale, widths: tuple[str, ...] = ("wide", "abbreviated")) -> Iterator[tuple[str, int]]:

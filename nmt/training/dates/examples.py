@@ -4,13 +4,10 @@ import random
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-import babel
-from babel.localedata import locale_identifiers
-
 from nmt.dates.atoms import split
 from nmt.dates.lexicon import Lexicon
 from nmt.dates.tokens import MAX_TOKENS, Label, to_symbol
-from nmt.training.dates import days, non_dates, times
+from nmt.training.dates import cldr, days, non_dates, times
 from nmt.training.dates.writer import MissingWordError, Text, Writer, plain, spaced
 
 _UNSPACED_LANGUAGES = ("zh", "yue", "ja", "th", "ko")
@@ -29,9 +26,7 @@ class Example:
 def generate(lexicon: Lexicon, count: int, seed: int) -> list[Example]:
     """Write `count` texts and return the distinct examples among them."""
     rng = random.Random(seed)
-    locales = defaultdict(list)
-    for identifier in sorted(locale_identifiers()):
-        locales[identifier.split("_")[0]].append(babel.Locale.parse(identifier))
+    locales = cldr.locales_by_language()
     writers = [Writer(language, lexicon.table(language), group, rng) for language, group in locales.items()]
     weights = [
         200

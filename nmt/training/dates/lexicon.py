@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import babel
-from babel.localedata import locale_identifiers
 
 from nmt.dates.atoms import words
 from nmt.dates.lexicon import COMMON, LEXICON_NAME, MENDED_LETTERS
@@ -23,9 +22,7 @@ _ALSO_USES = {"yue": "zh", "nn": "nb", "no": "nb", "bs": "hr"}  # languages that
 
 def build(folder: Path) -> None:
     """Write the lexicon into `folder`."""
-    locales: dict[str, list[babel.Locale]] = defaultdict(list)
-    for identifier in sorted(locale_identifiers()):
-        locales[identifier.split("_")[0]].append(babel.Locale.parse(identifier))
+    locales = cldr.locales_by_language()
     main = sorted(path.stem for path in _TABLES.glob("*.toml") if path.stem != COMMON)
 
     index: dict[str, set[str]] = defaultdict(set)
