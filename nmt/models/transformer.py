@@ -132,7 +132,7 @@ class Block(keras.layers.Layer):
 
 
 class Transformer(keras.Model):
-    """Maps source ids and the target ids so far to logits for each next target id."""
+    """Maps source ids and the target ids so far to a state for each next target id, which `logits` scores."""
 
     def __init__(self, size: TransformerSize, dropout: float = 0.0) -> None:
         super().__init__()
@@ -149,7 +149,7 @@ class Transformer(keras.Model):
         self.built = True
 
     def call(self, inputs: tuple[Tensor, Tensor], training: bool = False) -> Tensor:
-        """Map ids (batch, source length) and (batch, target length) to logits (batch * target length, vocabulary)."""
+        """Map ids (batch, source length) and (batch, target length) to states (batch * target length, width)."""
         source, target = inputs
         padding = ops.cast(ops.equal(source, PAD_ID), self.compute_dtype)[:, None, None, :] * _MASKED
         steps = ops.cumsum(ops.ones_like(target), axis=1)
@@ -163,7 +163,11 @@ class Transformer(keras.Model):
         rows = self._embed(target)
         for block in self.decoder:
             rows = block(rows, future, memory, padding, training=training)
-        return ops.matmul(self.decoder_norm(rows), ops.transpose(self.embedding))
+        return self.decoder_norm(rows)
+
+    def logits(self, states: Tensor) -> Tensor:
+        """Map (tokens, width) to (tokens, vocabulary)."""
+        return ops.matmul(states, ops.transpose(ops.cast(self.embedding, self.compute_dtype)))
 
     def _embed(self, ids: Tensor) -> Tensor:
         positions = ops.take(position_table(self.size), ops.arange(ops.shape(ids)[1]), axis=0)
@@ -171,11 +175,18 @@ class Transformer(keras.Model):
         return ops.reshape(vectors + ops.cast(positions, self.compute_dtype), (-1, self.size.width))
 
     def compute_loss(self, x: Any = None, y: Tensor = None, y_pred: Tensor = None, *_: Any, **__: Any) -> Tensor:
-        """Return label-smoothed cross-entropy, averaged over the tokens that are not padding."""
+        """Return cross-entropy, averaged over the tokens that are not padding, with the gradient of its smoothed form.
+
+        That gradient pulls a state from the embedding it predicts towards the one it should. Written so, it needs
+        one pass over the (tokens, vocabulary) table. Differentiating through the table costs a quarter of a step.
+        """
         labels = ops.reshape(y, (-1,))
-        logits = ops.cast(y_pred, "float32")
-        losses = ops.sparse_categorical_crossentropy(labels, logits, from_logits=True)
-        chosen = ops.take_along_axis(logits, labels[:, None], axis=1)[:, 0]
-        losses += LABEL_SMOOTHING * (chosen - ops.mean(logits, axis=1))
+        chances = ops.stop_gradient(ops.softmax(self.logits(y_pred)))
+        predicted = ops.cast(ops.matmul(chances, ops.cast(self.embedding, self.compute_dtype)), "float32")
+        wanted = (1 - LABEL_SMOOTHING) * ops.take(self.embedding, labels, axis=0)
+        wanted += LABEL_SMOOTHING * ops.mean(self.embedding, axis=0)
+        pull = ops.sum(ops.cast(y_pred, "float32") * (predicted - wanted), axis=1)
+        surprise = -ops.log(ops.cast(ops.take_along_axis(chances, labels[:, None], axis=1)[:, 0], "float32") + 1e-30)
+        losses = pull + ops.stop_gradient(surprise - pull)
         counted = ops.cast(ops.not_equal(labels, PAD_ID), "float32")
         return ops.sum(losses * counted) / ops.sum(counted)

@@ -34,7 +34,8 @@ def test_exported_greedy_output_equals_the_keras_models(keras, tmp_path):
     sources = [rng.integers(4, 40, length).tolist() for length in range(1, 13)]
     written = np.full((len(sources), 1), pieces.index("<s>"))
     for _ in range(steps):
-        logits = np.array(model((pad(sources), written))).reshape(len(sources), -1, size.vocabulary)[:, -1]
+        logits = np.array(model.logits(model((pad(sources), written))))
+        logits = logits.reshape(len(sources), -1, size.vocabulary)[:, -1]
         logits[:, pieces.index("</s>")] = -np.inf
         written = np.column_stack([written, logits.argmax(axis=1)])
     expected = np.array(pieces)[written[:, 1:]].tolist()
@@ -46,6 +47,31 @@ def test_exported_greedy_output_equals_the_keras_models(keras, tmp_path):
     )
     assert [result.hypotheses[0] for result in results] == expected
     assert len(set(map(tuple, expected))) > 5  # so the match is not that of a model which ignores its input
+
+
+def test_the_loss_has_the_gradient_of_smoothed_cross_entropy(keras):
+    import tensorflow as tf
+
+    from nmt.models.transformer import LABEL_SMOOTHING, Transformer, TransformerSize
+
+    keras.config.set_dtype_policy("float32")
+    model, rng = Transformer(TransformerSize(40, 16, 2, 1, 1)), np.random.default_rng(0)
+    source, target, labels = rng.integers(1, 40, (3, 5, 7))
+    labels[:, 5:] = 0
+    with tf.GradientTape(persistent=True) as tape:
+        states = model((source, target))
+        loss = model.compute_loss(y=labels, y_pred=states)
+        kept = labels.ravel() > 0
+        plain, smoothed = (
+            keras.losses.CategoricalCrossentropy(from_logits=True, label_smoothing=share)(
+                np.eye(40)[labels.ravel()[kept]], model.logits(states)[kept]
+            )
+            for share in (0, LABEL_SMOOTHING)
+        )
+    assert float(loss) == pytest.approx(float(plain), rel=1e-5)
+    ours, textbook = (tape.gradient(each, model.trainable_variables) for each in (loss, smoothed))
+    for first, second in zip(ours, textbook, strict=True):
+        np.testing.assert_allclose(tf.convert_to_tensor(first), tf.convert_to_tensor(second), atol=1e-5)
 
 
 def test_an_int8_checkpoint_loads_back_into_keras(keras, transformer):
