@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import date
-from itertools import pairwise
+from itertools import pairwise, product
 
 from nmt.dates import reasons
 from nmt.dates.gregorian import day_number
@@ -183,9 +183,9 @@ def _amounts(text: Labelled) -> list[Fields]:
         return [{}]
     parts = [[{f"{unit}s": constant(amount)} for amount, unit in _senses(span, "span")] for span in spans]
     if len(amounts) == len(units):
-        for amount, unit in zip(amounts, units, strict=True):
+        for amount, names in zip(amounts, _units_together(units), strict=True):
             sources = numbers(amount, "number", lengths=(1, 2, 3))
-            parts.append([{f"{name}s": source} for name in _units(unit) for source in sources])
+            parts.append([{f"{name}s": source} for name in names for source in sources])
     elif not amounts and len(units) == 1 and "unit day" in units[0].senses and "anchor" in text.roles.values():
         parts.append([{"days": constant(1)}])
     else:
@@ -213,6 +213,17 @@ def _units(token: Token) -> list[str]:
     if not (units := [unit for unit in UNITS if f"unit {unit}" in token.senses]):
         raise RefusedError
     return units
+
+
+def _units_together(tokens: list[Token]) -> list[list[str]]:
+    """Return what each unit can be. Units run from large to small in short steps, so the m of 1h30m is minutes."""
+    options = [_units(token) for token in tokens]
+    if not 1 < len(options) <= len(UNITS):
+        return options
+    runs = [run for run in product(*options) if all(UNITS.index(a) < UNITS.index(b) for a, b in pairwise(run))]
+    if not runs:
+        return options
+    return [[name] for name in min(runs, key=lambda run: UNITS.index(run[-1]) - UNITS.index(run[0]))]
 
 
 def _senses(token: Token, sense: str) -> list[tuple[int, str]]:

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 from nmt.checkpoint import BUNDLED_DATES, Manifest
 from nmt.dates import reasons
 from nmt.dates.atoms import Atom, fold, split
+from nmt.dates.chance import is_convincing
 from nmt.dates.labelled import RefusedError
 from nmt.dates.lexicon import COMMON, Lexicon, Locale
 from nmt.dates.network import Network
-from nmt.dates.plan import Fields, Plan, Reading, ReadShapes, refusal
+from nmt.dates.plan import Plan, Reading, ReadShapes, refusal
 from nmt.dates.planning import make_plans
 from nmt.dates.shapes import SCRIPT_TAG, Shapes, plain_digits
 from nmt.dates.tokens import FEATURES, MAX_TOKENS, ROLES, Label, Token
@@ -118,9 +119,7 @@ class DateReader:
                     reason = str(refused) if reason == reasons.NO_DATE else reason
                     continue
                 for plan in found:
-                    if _is_convincing(
-                        plan["fields"], tokens, trusted=language in trusted, mended=mended, hinted=language == hinted
-                    ):
+                    if is_convincing(plan, tokens, trusted=language in trusted, mended=mended, hinted=hinted):
                         _add(plans, plan)
             if plans:
                 return {"plans": plans, "reason": None}
@@ -140,21 +139,6 @@ def bundled_reader() -> DateReader:
 
 def _features(tokens: list[Token]) -> Features:
     return tuple(token.features for token in tokens)
-
-
-def _is_convincing(fields: Fields, tokens: list[Token], *, trusted: bool, mended: bool, hinted: bool) -> bool:
-    """Among 300 languages almost any short word means something, so ask more of a text that gives little."""
-    has_year = "year" in fields or "short year" in fields
-    if mended:
-        return has_year and "day" in fields
-    if not trusted:
-        return (
-            (has_year and "month" in fields)
-            or "direction" in fields
-            or sum(len(t.text) for t in tokens if t.senses) > 5
-        )
-    only = tokens[0].text if sum(bool(token.senses) or token.digit >= 0 for token in tokens) == 1 else ""
-    return hinted or not (only.isascii() and only.isalpha() and len(only) < 3)
 
 
 def _add(plans: list[Plan], plan: Plan) -> None:

@@ -30,16 +30,19 @@ def read_time(text: Labelled) -> list[Fields]:
     if hour:
         parts.append(each(hour=numbers(hour, "hour", "number", "ordinal")))
         period = period or next((token for token in text.peek("anchor") if "period" in token.senses), None)
+    is_on_named_day = bool(text.peek("anchor") or text.peek("weekday")) and not text.peek("month")
+    overnight = {"overnight": constant(1)}
     if period and (hour or clock):
         starts = numbers(period, "period", lengths=())
         if not (hour and "hour" in hour.senses):  # noon is noon in any period
             parts.append(each(period=starts))
-        if constant(NIGHT) in starts and (text.peek("anchor") or text.peek("weekday")) and not text.peek("month"):
+        if constant(NIGHT) in starts and is_on_named_day:
             # "Friday night at 1" is Saturday to some, and "в пятницу в 1 ночи" is Friday.
-            overnight = {"overnight": constant(1)}
             parts.append([overnight] if hour and "hour" in hour.senses else [{}, overnight])
     elif period and not (text.peek("anchor") or text.peek("weekday")):
         raise RefusedError
+    elif hour and 0 in hour.senses.get("hour", ()) and is_on_named_day:  # either end of Friday is "Friday at midnight"
+        parts.append([{}, overnight])
     return combine(*parts)
 
 

@@ -117,6 +117,12 @@ tomorrow at 20 to 9 => 2024-06-13T08:40:00
 tomorrow at 10 past 9 => 2024-06-13T09:10:00
 morgen um halb acht => 2024-06-13T07:30:00
 next Friday at 7:30 pm CET => 2024-06-14T19:30:00+01:00
+morgen half 3 => 2024-06-13T02:30:00
+Jan. 1, 2020, midnight => 2020-01-01T00:00:00
+1950 r. => 1950
+AD 1950 => 1950
+en 1950 => 1950
+in 1y2m => 2025-08-12
 """)
 
 NOT_DATES = """
@@ -126,6 +132,7 @@ next 3 days|Q1 2020|the 1990s|555-123-4567|192.168.1.10|1.2.3|3.14|12,345|123456
 3 May 2020 7|3 May 2020?|<2020|May 3¹, 2015|3 May 202|3 Mya 2020|Septmber 2019|3 May 44 BC|2-3 days ago|3 or 4 May 2020
 tomorrow 8-9pm|3, 4 May 2020|3 and 4 May 2020|2020-05-03/2020-05-09|May-June 2020|5 May 2020 5 May 2020|2020-123
 da 3 giorni|från 3 dagar|August 32|Feb 30|32 Jan 20
+c. 1950|um 1950|d. 1950|Est. 1950|Vol 2020|ID 2020|No. 2020|No. 03/2020|v2020|E2020|1950 m|1950 h|at 2030|a las 2030
 """
 
 
@@ -186,6 +193,8 @@ def test_gives_the_reason(text, hints, reason):
         ("3/4", ["2024-04-03", "2024-03-04"], reasons.WHICH_ORDER),
         ("3 listopad 2020", ["2020-11-03", "2020-10-03"], reasons.WHICH_MONTH),
         ("कल", ["2024-06-11", "2024-06-13"], reasons.WHICH_MEANING),
+        ("half 3", ["2024-06-12T02:30:00", "2024-06-12T03:30:00"], reasons.WHICH_MEANING),
+        ("Friday at midnight", ["2024-06-14T00:00:00", "2024-06-15T00:00:00"], reasons.WHICH_MEANING),
         ("tonight at 1", ["2024-06-12T01:00:00", "2024-06-13T01:00:00"], reasons.WHICH_MEANING),
         ("3 May 2020 9:00 BST", ["2020-05-03T09:00:00+01:00", "2020-05-03T09:00:00+06:00"], reasons.WHICH_ZONE),
     ],
@@ -228,6 +237,8 @@ def test_a_month_before_a_long_month_ends_is_the_short_months_end():
 def test_hours_count_from_a_datetime_and_keep_its_offset():
     now = datetime(2024, 6, 12, 23, 30, tzinfo=timezone(timedelta(hours=2)))
     assert normalize_date("in 90 minutes", today=now).iso == "2024-06-13T01:00:00+02:00"
+    assert normalize_date("in 1h30m", today=now).iso == "2024-06-13T01:00:00+02:00"
+    assert normalize_date("in 2m30s", today=now).iso == "2024-06-12T23:32:30+02:00"
     assert normalize_date("now", today=now).iso == "2024-06-12T23:30:00+02:00"
     assert normalize_date("now", today=now.date()).iso == "2024-06-12"
 
