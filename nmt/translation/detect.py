@@ -2,6 +2,7 @@
 
 import math
 import re
+import threading
 from collections import Counter
 from collections.abc import Collection
 from functools import cache, cached_property
@@ -29,6 +30,7 @@ _NO_LANGUAGE = "zxx"
 _WORD = re.compile(r"[¿¡]|[^\W\d_]+(?:'[^\W\d_]+)?")
 _STRETCH = re.compile(r"(.)\1\1+")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")  # scripts that are written without spaces
+_LOADING = threading.Lock()
 
 
 class Guess(NamedTuple):
@@ -95,8 +97,13 @@ class Detector:
         return [{label: prior(_PARENTS.get(label, label), favour) for label in labels} for favour in _FAVOUR]
 
 
-@cache
 def _identifier() -> Any:
+    with _LOADING:  # or each thread of a bulk run would unpack its own copy
+        return _load_identifier()
+
+
+@cache
+def _load_identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     return LanguageIdentifier.from_model_file(MODEL_FILE)

@@ -13,14 +13,16 @@ from nmt.checkpoint import Manifest
 from nmt.cores import usable_cores
 from nmt.translation.engine import PLACEHOLDER, Decoded
 
+SUBWORDS_NAME = "subwords.model"
 _END, _UNKNOWN = "</s>", "<unk>"
-_BATCH_TOKENS = 512  # small enough that a chunk of a bulk job keeps several cores busy
+_BATCH_TOKENS = 512  # small enough that a few dozen lines keep several cores busy
+_LEAST_BATCH = 32  # sentences, however long: each decoding step has a fixed cost, as great as five sentences' own
 
 
 class TransformerEngine:
     """A Transformer that `nmt train` made. Its input is the direction's tag, the subwords and the end mark."""
 
-    subword_files: tuple[str, ...] = ("subwords.model",)  # for reading, then for writing if that differs
+    subword_files: tuple[str, ...] = (SUBWORDS_NAME,)  # for reading, then for writing if that differs
     growth = 2  # output that is over this many times as long as its input is a loop, and is stopped
 
     def __init__(self, folder: Path, threads: int | None) -> None:
@@ -45,7 +47,7 @@ class TransformerEngine:
         prompt, forced = self._prompt(direction)
         inputs = [[*prompt, *self._reader.encode(text, out_type=str)[: self._room], _END] for text in sentences]
         pending: dict[int, Any] = {}
-        for batch in _batches([len(tokens) for tokens in inputs], _BATCH_TOKENS):
+        for batch in _batches([len(tokens) for tokens in inputs]):
             results = self._model.translate_batch(
                 [inputs[index] for index in batch],
                 target_prefix=[forced] * len(batch) if forced else None,
@@ -129,11 +131,11 @@ def _without_labels(text: str, stem: str) -> str:
     return re.sub(rf"{stem} ?(10|[1-9])", lambda match: f"{{{int(match[1]) - 1}}}", text)
 
 
-def _batches(lengths: list[int], tokens: int) -> Iterator[list[int]]:
-    """Group the indices, longest first, so that a padded batch holds at most `tokens` or is one sentence."""
+def _batches(lengths: list[int]) -> Iterator[list[int]]:
+    """Group the indices, longest first."""
     order = sorted(range(len(lengths)), key=lengths.__getitem__, reverse=True)
     start = 0
     while start < len(order):
-        size = max(1, tokens // lengths[order[start]])
+        size = max(_LEAST_BATCH, _BATCH_TOKENS // lengths[order[start]])
         yield order[start : start + size]
         start += size

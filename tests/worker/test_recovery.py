@@ -13,9 +13,9 @@ ARGUMENTS = ("--translate", "text", "--from", "es", "--to", "en")
 
 @pytest.fixture(scope="module")
 def source(tmp_path_factory):
-    """A file of about five chunks, with the pause in the third."""
-    texts = [f"Mi hermano tiene {number} libros en la casa de mi madre." for number in range(2, 190)]
-    texts.insert(100, PAUSE)
+    """A file of about five chunks, with the pause in the third once it is sorted by length."""
+    texts = [f"Mi hermano tiene {number} libros en la casa de mi madre." for number in range(2, 140)]
+    texts += [PAUSE, *(f"Hay {number} gatos." for number in range(2, 450))]
     path = tmp_path_factory.mktemp("recovery") / "in.csv"
     path.write_text("id,text\n" + "".join(f"{row},{text}\n" for row, text in enumerate(texts)), encoding="utf-8")
     return path

@@ -2,9 +2,10 @@
 
 import threading
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator
-from concurrent.futures import Executor, Future
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 from msgspec.structs import replace
@@ -15,15 +16,17 @@ from nmt_worker.jobs import MAX_TEXTS, Job
 
 # A chat job waits for the chunk that its worker is on, so chunks are short. The size is fixed because an int8
 # translation can vary with its batch, and so that a second run cuts the chunks whose results are stored.
-CHUNK_CHARACTERS = 2000
+CHUNK_CHARACTERS = 3000
+_SORTED_CHUNKS = 16  # so many chunks' texts are sorted together
+_WAITING_PER_LANE = 4
 
 
-def chunks(texts: Iterable[str]) -> Iterator[list[str]]:
-    """Group the texts, in order, into lists that fit one job. A longer text goes alone."""
+def chunks(texts: Iterable[str], jobs: int = 1) -> Iterator[list[str]]:
+    """Group the texts, in order, into lists that fit one job, or the given number. A longer text goes alone."""
     chunk: list[str] = []
     size = 0
     for text in texts:
-        if chunk and not _fits(len(chunk) + 1, size + len(text)):
+        if chunk and not _fits(len(chunk) + 1, size + len(text), jobs):
             yield chunk
             chunk, size = [], 0
         chunk.append(text)
@@ -31,8 +34,28 @@ def chunks(texts: Iterable[str]) -> Iterator[list[str]]:
     yield chunk  # even an empty one, so that a bad request is refused whatever its input
 
 
-def _fits(count: int, characters: int) -> bool:
-    return count <= MAX_TEXTS and characters <= CHUNK_CHARACTERS
+def _fits(count: int, characters: int, jobs: int = 1) -> bool:
+    return count <= MAX_TEXTS * jobs and characters <= CHUNK_CHARACTERS * jobs
+
+
+def by_length(texts: Iterable[str], run: Callable[[Iterator[list[str]]], Iterator[Any]]) -> Iterator[Any]:
+    """Give `run` chunks of texts of like length, and yield its entry for each text in the texts' own order.
+
+    A batch takes as many decoding steps as its longest sentence, and a step costs much the same for few as for many.
+    """
+    orders: deque[list[int]] = deque()
+
+    def sorted_chunks() -> Iterator[list[str]]:
+        for window in chunks(texts, _SORTED_CHUNKS):
+            order = sorted(range(len(window)), key=lambda index: -len(window[index]))
+            orders.append(order)
+            yield from chunks([window[index] for index in order])
+
+    entries = run(sorted_chunks())
+    for first in entries:
+        order = orders.popleft()
+        placed = dict(zip(order, [first, *islice(entries, len(order) - 1)], strict=True))
+        yield from (placed[index] for index in range(len(order)))
 
 
 def run_in_bulk(backend: Backend, threads: Executor, jobs: Iterable[Job]) -> Iterator[Any]:
@@ -42,7 +65,11 @@ def run_in_bulk(backend: Backend, threads: Executor, jobs: Iterable[Job]) -> Ite
     try:
         for job in jobs:
             in_flight.append(threads.submit(backend.run, job, "bulk", abandoned))
-            while len(in_flight) > backend.lanes("bulk"):
+            lanes = backend.lanes("bulk")
+            if len(running := [future for future in in_flight if not future.done()]) > lanes:
+                wait(running, return_when=FIRST_COMPLETED)
+            # Finished jobs wait here behind a slow one, so that it does not leave the other lanes idle.
+            while in_flight and (in_flight[0].done() or len(in_flight) > _WAITING_PER_LANE * lanes):
                 yield from in_flight.popleft().result()
         while in_flight:
             yield from in_flight.popleft().result()

@@ -12,7 +12,7 @@ from nmt.checkpoint import Manifest
 from nmt.dates.hints import Hints
 from nmt.dates.result import DateResult
 from nmt_worker.backend import Backend, InProcess
-from nmt_worker.batching import Merger, chunks, run_in_bulk
+from nmt_worker.batching import Merger, by_length, chunks, run_in_bulk
 from nmt_worker.jobs import DATE_KINDS, Job, ReadDates, ReadShapes, Translate
 from nmt_worker.settings import Settings
 
@@ -85,7 +85,8 @@ class Client:
         self, texts: Iterable[str], source: str | None, target: str, beam: int = 1
     ) -> "Iterator[Translation | Refusal]":
         """Translate any number of texts, in order, reading only a little ahead."""
-        return _outcomes(self._run_bulk(Translate(chunk, source, target, beam) for chunk in chunks(texts)))
+        job = partial(Translate, source=source, target=target, beam=beam)
+        return _outcomes(by_length(texts, lambda parts: self._run_bulk(map(job, parts))))
 
     async def date_async(self, text: str, hints: Hints) -> DateResult:
         """Do `date` without blocking the event loop."""
