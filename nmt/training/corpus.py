@@ -15,6 +15,7 @@ Pair = tuple[str, str]
 WHY_DROPPED = "repeat, hold code or links, or have sides that differ in their digits or greatly in length"
 _PLAIN_QUOTES = str.maketrans("’‘“”«»", '\'\'""""')
 _NOT_PROSE = re.compile(r"[{}<>|\\`]|%[sd(\d]|https?:|__")
+_QUOTED_CELL = re.compile(r'"(?:[^"]|"")*"')
 _DIGITS = re.compile(r"\d")
 _MAX_WEIGHT = 1000
 _SPLIT_FROM_PAIRS = 200
@@ -48,7 +49,14 @@ def read_pairs(path: Path) -> list[Pair]:
         raise NmtError(f"{path} is not UTF-8 text, plain or xz-compressed: {error}") from error
     if not pairs:
         raise NmtError(f"{path} is empty.")
+    # Corpora have no quoting, but a spreadsheet wraps each cell that holds a quote or a comma.
+    if all(_QUOTED_CELL.fullmatch(text) for pair in pairs for text in pair if '"' in text):
+        return [(_unquoted(first), _unquoted(second)) for first, second in pairs]
     return pairs
+
+
+def _unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"').strip() if cell.startswith('"') else cell
 
 
 def find_files(paths: Sequence[Path]) -> list[Path]:

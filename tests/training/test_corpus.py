@@ -20,12 +20,23 @@ TEXT = "¿Qué tal?\tHow are you?\nAdiós\tBye\n"
         ("a.tsv", TEXT.encode()),
         ("a.tsv", TEXT.replace("\n", "\r\n\r\n").encode("utf-8-sig")),
         ("a.tsv", TEXT.replace("\n", " \tCC BY 2.0\n").encode()),
+        ("a.tsv", '"¿Qué tal?"\t"How are you?"\n"Adiós"\t"Bye"\n'.encode()),
         ("a.tsv.xz", lzma.compress(TEXT.encode())),
     ],
 )
 def test_files_as_people_save_them(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
     assert corpus.load([tmp_path]) == [corpus.Source("a", PAIRS, (1, 1))]
+
+
+@pytest.mark.parametrize(
+    "content",
+    ['"Sí", dijo.\t"Yes"\nNo, no.\tNo.\n', '"""Sí"", dijo."\t"""Yes"""\n"No, no."\tNo.\n'],
+    ids=["corpus", "spreadsheet"],
+)
+def test_quotes_are_text_unless_a_spreadsheet_added_them(tmp_path, content):
+    (tmp_path / "a.tsv").write_text(content, encoding="utf-8")
+    assert corpus.read_pairs(tmp_path / "a.tsv") == [('"Sí", dijo.', '"Yes"'), ("No, no.", "No.")]
 
 
 @pytest.mark.parametrize(
