@@ -1,5 +1,7 @@
 """The `nmt` command. Each subcommand is the `command` of the module with its name."""
 
+import atexit
+import gc
 from importlib import import_module
 from typing import Any
 
@@ -33,3 +35,10 @@ class _Commands(click.Group):
 @click.version_option(package_name="nmt-bot")
 def main() -> None:
     """Translate text, and turn human-written dates into ISO 8601."""
+
+
+def run() -> None:
+    """Run the command as a process of its own. Left alone, the collector spends a fifth of a short run on modules."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+    main()
