@@ -28,7 +28,7 @@ from nmt.training import corpus
 from nmt.translation import Translation, Translator
 from nmt.translation.decoder import UNSURE_BELOW
 from nmt.translation.engine import load_engine
-from nmt.translation.transformer_engines import TransformerEngine
+from nmt.translation.transformer_engines import SUBWORDS_NAME, TransformerEngine
 from nmt_worker.batching import chunks
 from tests.cluster import NMT
 
@@ -117,7 +117,7 @@ def force_lengths(peer, lengths):
 
 def speed(options):
     """Time `nmt translate`, start-up included, beside the bare decoding of a loaded OPUS-MT-sized model."""
-    subwords = SentencePieceProcessor(model_file=str(options.model / "subwords.model"))
+    subwords = SentencePieceProcessor(model_file=str(options.model / SUBWORDS_NAME))
     rows = [("Spanish to English", "Lines", "BLEU", "`nmt translate`, lines/s", "OPUS-MT size, lines/s", "Ratio")]
     with tempfile.TemporaryDirectory() as folder:
         peer = opus_sized(folder)

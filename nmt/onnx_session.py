@@ -6,6 +6,7 @@ import onnxruntime
 
 from nmt.errors import NmtError
 
+ENCODER_NAME = "encoder.onnx"
 _ERRORS_ONLY = 3
 
 

@@ -1,10 +1,10 @@
 """The admin's settings: the client's, and the bot's own."""
 
-import os
 import re
 from pathlib import Path
 
 from nmt.errors import NmtError
+from nmt.user_data import data_folder
 from nmt_worker import settings
 
 MENU = "menu"  # the key of the message menu, beside those of the slash commands
@@ -28,9 +28,7 @@ class Settings(settings.Settings, frozen=True, kw_only=True):
 
     def database(self) -> Path:
         """Return the path of the SQLite file."""
-        if self.bot_database:
-            return Path(self.bot_database).expanduser()
-        return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "nmt-bot" / "settings.sqlite3"
+        return Path(self.bot_database or data_folder() / "settings.sqlite3").expanduser()
 
     def command_names(self) -> dict[str, str]:
         """Return the name of each command that is wanted, by its key."""

@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 
 from nmt.dates.tokens import Label, encode, to_label, to_symbol
 from nmt.decoding import State, greedy_search
-from nmt.onnx_session import open_session
+from nmt.onnx_session import ENCODER_NAME, open_session
 
-ENCODER_NAME = "encoder.onnx"
 DECODER_NAME = "decoder.onnx"
 END = to_symbol((-1, "end"))  # also the symbol that starts decoding
 _NO_DATE = to_symbol((-1, "no date"))

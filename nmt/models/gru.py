@@ -5,7 +5,7 @@ from typing import Any
 import keras
 from keras import layers, ops
 
-from nmt.reference.network import PAD_ID
+from nmt.padding import PAD_ID
 
 Tensor = Any
 

@@ -10,10 +10,10 @@ from keras import ops
 from numpy.typing import NDArray
 
 from nmt.errors import NmtError
+from nmt.padding import PAD_ID
 
 Tensor = Any
 
-PAD_ID = 0
 NORM_EPSILON = 1e-5
 LABEL_SMOOTHING = 0.1
 _MASKED = -1e4

@@ -12,7 +12,8 @@ from nmt.checkpoint import Manifest
 from nmt.dates.result import DateResult
 from nmt.decoding import State, greedy_search
 from nmt.errors import NmtError
-from nmt.reference.network import VOCABULARY_NAME, Network, pad
+from nmt.padding import pad
+from nmt.reference.network import VOCABULARY_NAME, Network
 
 KIND = "attention"
 INPUT_LENGTH, OUTPUT_LENGTH = 30, 10

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from nmt.checkpoint import Manifest
 from nmt.cores import usable_cores
 from nmt.decoding import State, greedy_search
-from nmt.reference.network import VOCABULARY_NAME, Network, pad
+from nmt.padding import pad
+from nmt.reference.network import VOCABULARY_NAME, Network
 from nmt.translation.engine import Decoded
 
 KIND = "gru"

@@ -6,10 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nmt.decoding import State
-from nmt.onnx_session import open_session
+from nmt.onnx_session import ENCODER_NAME, open_session
 
-ENCODER_NAME, STEP_NAME, VOCABULARY_NAME = "encoder.onnx", "step.onnx", "vocabulary.json"
-PAD_ID = 0
+STEP_NAME, VOCABULARY_NAME = "step.onnx", "vocabulary.json"
 
 
 class Network:
@@ -32,9 +31,3 @@ class Network:
         results = self._step.run(None, {name: known[name] for name in self._step_inputs})
         outputs = dict(zip(self._step_outputs, results, strict=True))
         return outputs.pop("scores"), state | outputs
-
-
-def pad(rows: list[list[int]], width: int | None = None) -> NDArray[np.int32]:
-    """Return rows of ids as one array, padded at the end to `width` or to the longest."""
-    width = width or max(map(len, rows))
-    return np.array([row + [PAD_ID] * (width - len(row)) for row in rows], dtype=np.int32)

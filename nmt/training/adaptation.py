@@ -14,8 +14,8 @@ from sentencepiece import SentencePieceProcessor
 from nmt.checkpoint import Manifest
 from nmt.errors import NmtError
 from nmt.training.corpus import Pair, Source
-from nmt.training.transformer_recipe import SUBWORDS_NAME
 from nmt.translation.engine import load_engine
+from nmt.translation.transformer_engines import SUBWORDS_NAME
 
 FEW_PAIRS = 20_000  # fewer cannot keep a model's skills alive on their own
 RATE = 4.5e-4

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from nmt.checkpoint import Manifest
 from nmt.errors import NmtError
 from nmt.models.gru import GruModel
+from nmt.padding import pad
 from nmt.reference.gru import KIND, SPECIAL_WORDS, GruEngine, Vocabulary, split_words
-from nmt.reference.network import pad
 from nmt.training import reference, scores
 from nmt.training.corpus import Pair
 

@@ -10,7 +10,8 @@ import keras
 import numpy as np
 from numpy.typing import NDArray
 
-from nmt.reference.network import ENCODER_NAME, STEP_NAME, VOCABULARY_NAME
+from nmt.onnx_session import ENCODER_NAME
+from nmt.reference.network import STEP_NAME, VOCABULARY_NAME
 from nmt.training.onnx_export import export_onnx
 
 _POOL_BATCHES = 50  # sorted by length together

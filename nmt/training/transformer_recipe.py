@@ -15,15 +15,15 @@ from numpy.typing import NDArray
 
 from nmt.checkpoint import Manifest
 from nmt.errors import NmtError
-from nmt.models.transformer import PAD_ID, Transformer, TransformerSize
-from nmt.reference.network import pad
+from nmt.models.transformer import Transformer, TransformerSize
+from nmt.padding import PAD_ID, pad
 from nmt.training import scores, transformer_export
 from nmt.training.chat_noise import PLACEHOLDERS, ChatNoise
 from nmt.training.corpus import Pair, Source
 from nmt.training.optimizer import Muon
 from nmt.translation.engine import load_engine
+from nmt.translation.transformer_engines import SUBWORDS_NAME
 
-SUBWORDS_NAME = "subwords.model"
 MAX_TOKENS = 128
 _BATCH_TOKENS = 5000
 _POOL_PAIRS = 40_000  # sorted by length together

@@ -12,14 +12,14 @@ from pathlib import Path
 from nmt.checkpoint import BUNDLED_TRANSLATION, MANIFEST_NAME, Manifest
 from nmt.errors import NmtError
 from nmt.translation.engine import KINDS, Engine, load_engine
+from nmt.user_data import data_folder
 
 _log = logging.getLogger(__name__)
 
 
 def models_folder() -> Path:
     """Return the folder that `nmt models add` installs into."""
-    data = Path(os.environ.get("XDG_DATA_HOME") or "~/.local/share")
-    return Path(os.environ.get("NMT_MODELS_DIR") or data / "nmt-bot" / "models").expanduser()
+    return Path(os.environ.get("NMT_MODELS_DIR") or data_folder() / "models").expanduser()
 
 
 def installed_folders() -> list[Path]:

@@ -24,7 +24,7 @@ def test_exported_greedy_output_equals_the_keras_models(keras, tmp_path):
     import ctranslate2
 
     from nmt.models.transformer import Transformer, TransformerSize
-    from nmt.reference.network import pad
+    from nmt.padding import pad
     from nmt.training import transformer_export
 
     keras.config.set_dtype_policy("float32")

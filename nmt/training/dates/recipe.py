@@ -12,9 +12,10 @@ import numpy as np
 
 from nmt.checkpoint import Manifest
 from nmt.dates.lexicon import LEXICON_NAME, Lexicon
-from nmt.dates.network import DECODER_NAME, ENCODER_NAME, END, Network
+from nmt.dates.network import DECODER_NAME, END, Network
 from nmt.dates.tokens import FEATURES, MAX_TOKENS, ROLES, VERDICTS, encode, to_label
 from nmt.models.date_reader import DECODER_UNITS, ENCODER_UNITS, DateReaderNetwork
+from nmt.onnx_session import ENCODER_NAME
 from nmt.training.dates import lexicon
 from nmt.training.dates.examples import Example, generate
 from nmt.training.loop import Schedule
