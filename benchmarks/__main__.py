@@ -6,11 +6,16 @@ from pathlib import Path
 
 import click
 
+from tests.cluster import NMT
+
 
 @click.command()
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 def main(data: Path) -> None:
-    """Print each benchmark's tables."""
+    """Print the bundled models' scores, then each benchmark's tables."""
+    for file in (data / "dates" / "cases.jsonl", *sorted(data.glob("corpora/eval/*.es-en.tsv"))):
+        print(f"\n## {file.name}\n", flush=True)
+        subprocess.run([NMT, "evaluate", file], check=True)
     tatoeba = data / "corpora" / "eval" / "tatoeba.es-en.tsv"
     benchmarks = {
         "dates": [],

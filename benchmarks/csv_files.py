@@ -93,6 +93,7 @@ def time_tools(folder, rows, repeats):
     days, times = {"qsv datefmt": qsv("%Y-%m-%d")}, {"qsv datefmt": qsv("%Y-%m-%dT%H:%M:%S")}
     with Cluster(folder) as cluster:
         cluster.start_worker()
+        run("1,000 rows", spelled([(pattern, "en") for pattern in ENGLISH], 1000), pandas | days, cluster)
         run("one format", spelled(one_format, rows), polars, cluster)
         run("7 English formats", spelled([(pattern, "en") for pattern in ENGLISH], rows), pandas | days, cluster)
         run("distinct timestamps", timestamps(rows), times, cluster)

@@ -8,9 +8,10 @@ import sys
 import time
 from collections.abc import Callable
 from datetime import date, timedelta
-from pathlib import Path
 
 from babel.dates import format_date
+
+from tests.cluster import NMT
 
 COUNT = 20_000
 LANGUAGES = ["en", "es", "fr", "de", "it", "pt", "nl", "pl", "ru", "tr", "sv", "fi", "cs", "uk", "ja", "zh"]
@@ -30,6 +31,7 @@ start = time.perf_counter()
 found = {}
 json.dump([time.perf_counter() - start, found], sys.stdout)
 """
+FILTER = "import sys; {}; texts = sys.stdin.read().splitlines(); print(*{}, sep=chr(10))"
 
 
 def distinct(write: Callable[[date, random.Random], str]) -> dict[str, str]:
@@ -62,6 +64,15 @@ def median_seconds(call: Callable[[str], object], texts: list[str]) -> float:
     return statistics.median(times)
 
 
+def process_seconds(command: list[str], cases: dict[str, str]) -> float:
+    """Return the time that a whole process takes to answer its standard input, which it must do rightly."""
+    start = time.perf_counter()
+    done = subprocess.run(command, input="\n".join(cases), capture_output=True, encoding="utf-8", check=True)
+    seconds = time.perf_counter() - start
+    assert done.stdout.split() == [*cases.values()]
+    return seconds
+
+
 def main() -> None:
     """Print the table."""
     import dateparser
@@ -82,17 +93,14 @@ def main() -> None:
         f"| `normalize_date`, one call, median of 500 | {ours * 1e3:.2f} ms "
         f"| dateparser {theirs * 1e3:.2f} ms | {theirs / ours:.1f}× |"
     )
-    commands = (
-        [str(Path(sys.executable).with_name("nmt")), "date"],
-        [sys.executable, "-c", "import sys, dateparser; print(dateparser.parse(sys.argv[1]))"],
-    )
-    ours, theirs = (
-        median_seconds(
-            lambda text, own=command: subprocess.run([*own, text], capture_output=True, check=True), [*mixed][:7]
-        )
-        for command in commands
-    )
-    print(f"| `nmt date`, whole process | {ours:.2f} s | dateparser {theirs:.2f} s | {theirs / ours:.1f}× |")
+    for title, inputs, peer in (
+        ("one date", [{text: mixed[text]} for text in [*mixed][:9]], "dateparser"),
+        (f"the {COUNT:,} English ones", [english] * 3, "dateutil"),
+    ):
+        commands = [NMT, "date"], [sys.executable, "-c", FILTER.format(*READERS[peer])]
+        times = [[process_seconds(command, cases) for command in commands] for cases in inputs]
+        ours, theirs = map(statistics.median, zip(*times, strict=True))
+        print(f"| `nmt date`, {title} | {ours:.2f} s | {peer} {theirs:.2f} s | {theirs / ours:.1f}× |")
 
 
 if __name__ == "__main__":

@@ -18,11 +18,11 @@ import time
 from pathlib import Path
 from unittest.mock import patch
 
-import ctranslate2
 import numpy as np
 import sacrebleu
 from sentencepiece import SentencePieceProcessor
 
+from benchmarks.opus_sized import CORES, PEER_BATCH, force_lengths, opus_sized
 from nmt.checkpoint import BUNDLED_TRANSLATION
 from nmt.training import corpus
 from nmt.translation import Translation, Translator
@@ -33,8 +33,6 @@ from nmt_worker.batching import chunks
 from tests.cluster import NMT
 
 T5 = "google-t5/t5-small"
-CORES = os.cpu_count()
-PEER_BATCH = 32
 
 
 def timed(function, *arguments):
@@ -76,60 +74,24 @@ def bleu(outputs, references):
     return f"{sacrebleu.corpus_bleu(outputs, [references]).score:.1f}"
 
 
-def opus_sized(folder):
-    """Return an int8 Transformer of OPUS-MT's size with random weights: 6+6 layers, width 512, 65,000 subwords."""
-    width, words, rng = 512, ["<unk>", "<s>", "</s>", *map(str, range(64_997))], np.random.default_rng(0)
-
-    def fill(layers, *shapes):
-        layers.layer_norm.gamma, layers.layer_norm.beta = np.ones(width, "f"), np.zeros(width, "f")
-        linears = layers.linear if hasattr(layers, "linear") else [layers.linear_0, layers.linear_1]
-        for linear, (outputs, inputs) in zip(linears, shapes, strict=True):
-            linear.weight = 0.02 * rng.standard_normal((outputs * width, inputs * width), "f")
-            linear.bias = np.zeros(outputs * width, "f")
-
-    spec = ctranslate2.specs.TransformerSpec.from_config((6, 6), 8, pre_norm=False)
-    embeddings = 0.02 * rng.standard_normal((len(words), width), "f")
-    spec.encoder.embeddings[0].weight = spec.decoder.embeddings.weight = spec.decoder.projection.weight = embeddings
-    for layer in [*spec.encoder.layer, *spec.decoder.layer]:
-        fill(layer.self_attention, (3, 1), (1, 1))
-        fill(layer.ffn, (4, 1), (1, 4))
-    for layer in spec.decoder.layer:
-        fill(layer.attention, (1, 1), (2, 1), (1, 1))
-    spec.register_source_vocabulary(words)
-    spec.register_target_vocabulary(words)
-    spec.validate()
-    spec.optimize(quantization="int8")
-    spec.save(folder)
-    return ctranslate2.Translator(folder, inter_threads=CORES, intra_threads=1, max_queued_batches=-1)
-
-
-def force_lengths(peer, lengths):
-    """Decode greedily in sorted batches, each for the mean of its (input, output) lengths."""
-    lengths, pending = sorted(lengths, key=lambda pair: pair[::-1], reverse=True), []
-    for start in range(0, len(lengths), PEER_BATCH):
-        batch = lengths[start : start + PEER_BATCH]
-        read, written = (round(statistics.mean(side)) + 1 for side in zip(*batch, strict=True))
-        limits = {"min_decoding_length": written, "max_decoding_length": written}
-        results = peer.translate_batch([["7"] * read] * len(batch), beam_size=1, asynchronous=True, **limits)
-        pending += [(result, written) for result in results]
-    assert all(len(result.result().hypotheses[0]) == written for result, written in pending)
-
-
 def speed(options):
-    """Time `nmt translate`, start-up included, beside the bare decoding of a loaded OPUS-MT-sized model."""
+    """Time `nmt translate`, start-up included, and the loaded library, beside an OPUS-MT-sized model's decoding."""
     subwords = SentencePieceProcessor(model_file=str(options.model / SUBWORDS_NAME))
-    rows = [("Spanish to English", "Lines", "BLEU", "`nmt translate`, lines/s", "OPUS-MT size, lines/s", "Ratio")]
+    (translator := Translator([options.model])).load()
+    rows = [("Spanish to English", "Lines", "BLEU", "OPUS-MT size, lines/s", "`nmt translate`", "Library")]
     with tempfile.TemporaryDirectory() as folder:
         peer = opus_sized(folder)
     force_lengths(peer, [(5, 5)] * PEER_BATCH * CORES)
     for name, count in (("tatoeba", 8000), ("ntrex", 1997)):
         texts, references = sample(options, name, count)
-        ours, outputs = timed(lambda texts=texts: nmt_translate(options, "--from", "es", "--to", "en", lines=texts))
-        lengths = [tuple(map(len, subwords.encode(list(pair)))) for pair in zip(texts, outputs, strict=True)][::6]
-        theirs, _ = timed(force_lengths, peer, lengths)
-        rates = len(texts) / ours, len(lengths) / theirs
-        ratio = f"{rates[0] / rates[1]:.1f}x"
-        rows.append((name, len(texts), bleu(outputs, references), *(f"{rate:.0f}" for rate in rates), ratio))
+        library, results = timed(translator.translate, texts, "es", "en")
+        pairs = [[text, result.text] for text, result in zip(texts, results, strict=True)]
+        lengths = [tuple(map(len, subwords.encode(pair))) for pair in pairs[::6]]
+        before, _ = timed(force_lengths, peer, lengths)  # and again after, since a shared machine's speed drifts
+        command, outputs = timed(lambda texts=texts: nmt_translate(options, "--from", "es", "--to", "en", lines=texts))
+        theirs = 2 * len(lengths) / (before + timed(force_lengths, peer, lengths)[0])
+        ours = [f"{len(texts) / each:.0f} ({len(texts) / each / theirs:.1f}x)" for each in (command, library)]
+        rows.append((name, len(texts), bleu(outputs, references), f"{theirs:.0f}", *ours))
     table(*rows)
 
 
