@@ -12,5 +12,10 @@ def needs_extra(extra: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        advice = f'In the nmt-bot folder, run: pip install ".[{extra}]"'
-        raise NmtError(f"This needs {error.name}, which comes with the `{extra}` extra. {advice}") from error
+        raise missing_extra(str(error.name), extra) from error
+
+
+def missing_extra(module: str, extra: str) -> NmtError:
+    """Return the error that says how to install `module`."""
+    advice = f'In the nmt-bot folder, run: pip install ".[{extra}]"'
+    return NmtError(f"This needs {module}, which comes with the `{extra}` extra. {advice}")

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from nmt.checkpoint import MANIFEST_NAME, Manifest, staged
 from nmt.errors import NmtError
+from nmt.extras import missing_extra
 from nmt.hub.describe import describe
 from nmt.hub.recommended import PAIR, parse_pair, recommend
 from nmt.translation.catalog import Catalog, Model, installed_folders, models_folder
@@ -109,8 +110,9 @@ def _convert(source: Path, manifest: Manifest, folder: Path, report: Report) -> 
 
 
 def _require_extra() -> None:
-    if not all(map(find_spec, ("torch", "transformers", "huggingface_hub"))):
-        raise NmtError('Adding this model needs the hub extra. In the nmt-bot checkout, run `pip install ".[hub]"`.')
+    for module in ("torch", "transformers", "huggingface_hub"):  # before a long download, and without importing them
+        if not find_spec(module):
+            raise missing_extra(module, "hub")
 
 
 def _folder_name(name: str) -> str:
