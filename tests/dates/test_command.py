@@ -34,6 +34,11 @@ def test_standard_input_is_one_column_answered_line_for_line():
     assert result.stderr.startswith("Line 3: ")
 
 
+def test_cr_ends_lines_only_where_there_is_no_lf():
+    assert nmt_date(input=b"03/04/2020\r\r25/04/2020\r").stdout == "2020-04-03\n\n2020-04-25\n"
+    assert nmt_date(input=b"3 May\r2020\n4 May 2020\r\r\n").stdout == "2020-05-03\n2020-05-04\n"
+
+
 def test_json_and_explain():
     answer = json.loads(nmt_date("04/25/2020 8pm", "--json", "--explain").stdout)
     assert (answer["iso"], answer["status"], answer["format"]) == ("2020-04-25T20:00:00", "ok", "M/D/YYYY hham")

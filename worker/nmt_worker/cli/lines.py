@@ -10,12 +10,22 @@ _LINES_NAMED = 10
 
 def input_lines() -> Iterator[str]:
     """Yield the lines of standard input, which is UTF-8, without their ends."""
-    for number, line in enumerate(sys.stdin.buffer, start=1):
+    for number, line in enumerate(_raw_lines(), start=1):
         try:
             text = line.decode("utf-8-sig" if number == 1 else "utf-8")
         except UnicodeDecodeError:
             raise NmtError(f"Line {number} of the input is not UTF-8 text. Convert it, as with iconv.") from None
         yield text.removesuffix("\n").removesuffix("\r")
+
+
+def _raw_lines() -> Iterator[bytes]:
+    """End lines at CR only in input that has no LF, so that a stray CR cannot shift the answers below it."""
+    first = sys.stdin.buffer.readline()
+    if first.endswith(b"\n"):
+        yield first
+        yield from sys.stdin.buffer
+    else:
+        yield from first.splitlines()
 
 
 def name_lines(lines: list[int]) -> str:
