@@ -36,6 +36,7 @@ _MARKS = r"!-/:-@\[-`{-~·"
 # Scripts written without spaces (Thai, Lao, Tibetan, Myanmar, Khmer, kana, Han, Yi) and Hangul go letter by letter.
 _UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3005-\u9fff\ua000-\ua4cf\uac00-\ud7af"
 _ATOM = re.compile(rf"(?P<digits>[0-9]+)|(?P<mark>[{_MARKS}])|(?P<word>[{_UNSPACED}]|[^\s0-9{_MARKS}{_UNSPACED}]+)")
+_TEXT_FORMULA = re.compile(r'\s*=""?([^"]+)""?\s*')  # a quoted CSV cell has its quotes doubled
 
 
 class Atom(NamedTuple):
@@ -56,8 +57,9 @@ def fold(text: str) -> str:
 
 
 def split(folded: str) -> list[Atom]:
-    """Cut folded text into atoms, leaving out the spaces."""
-    return [Atom(match.lastgroup, match[0], *match.span()) for match in _ATOM.finditer(folded)]  # type: ignore[arg-type]
+    """Cut folded text into atoms, leaving out the spaces, and the wrapping that keeps ="3/5/21" text in Excel."""
+    span = wrapped.span(1) if (wrapped := _TEXT_FORMULA.fullmatch(folded)) else ()
+    return [Atom(match.lastgroup, match[0], *match.span()) for match in _ATOM.finditer(folded, *span)]  # type: ignore[arg-type]
 
 
 def words(text: str) -> list[str]:

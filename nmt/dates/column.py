@@ -70,7 +70,7 @@ class Column:
         return [known[shape] for shape in shapes]
 
     def _without_reader(self, shape: str) -> Reading | None:
-        if shape.lower().strip().strip("-–—_.?*()<>[] ") in _PLACEHOLDERS:
+        if shape.lower().strip().strip('-–—_.?*()<>[]=" ') in _PLACEHOLDERS:
             return refusal(reasons.MISSING)
         plans = machine_numbers.plans(shape)
         if plans and (self._named or plans[0]["layout"] != machine_numbers.EPOCH):

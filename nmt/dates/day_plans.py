@@ -147,6 +147,10 @@ def _iso_week(text: Labelled) -> list[Fields]:
 
 def _weekday(text: Labelled) -> list[Fields]:
     if token := text.take("weekday"):
+        # Before a day's number, Hebrew "ה" is "the" as well as Thursday, so it is no evidence of the order.
+        may_be_filler = token.senses.keys() - {"at"} == {"filler", "weekday"}
+        if may_be_filler and {*text.roles.values()} & {"day", "bare", "compact"}:
+            return [{}]
         return each(weekday=numbers(token, "weekday", lengths=()))
     token = text.take("day of week")
     return each(weekday=numbers(token, "number", lengths=(1,))) if token else [{}]

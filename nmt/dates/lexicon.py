@@ -78,10 +78,13 @@ class Lexicon:
         table: dict[str, Senses] = self.table(language)
         if (pieces := _segment(atoms, 0, table, set())) is None:
             return None
-        tokens, digits = [], 0
+        tokens: list[Token] = []
+        digits = 0
         for text, first, after in pieces:
             kind, _, start, _ = atoms[first]
             spaced, end = SPACED if first and atoms[first - 1].end < start else 0, atoms[after - 1].end
+            if text == "." and tokens and tokens[-1].senses.keys() - {"oclock"} == {"at"}:
+                continue  # it only ends the abbreviation in "kl. 15"
             if kind == "word":
                 tokens.append(Token(text, start, end, word_features(*table[text]) | spaced, table[text]))
             elif kind == "mark":

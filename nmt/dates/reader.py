@@ -105,7 +105,7 @@ class DateReader:
         trusted = {COMMON, "en", hinted} if hinted else {COMMON, *self._lexicon.main_languages}
         for languages in self._lexicon.tiers(atoms, hinted):
             views = [(name, tokens) for name in languages if (tokens := self._lexicon.tokens(atoms, name))]
-            if any("other_calendar" in token.senses for _, tokens in views for token in tokens):
+            if any(_names_a_calendar(tokens) for _, tokens in views):
                 return refusal(reasons.OTHER_CALENDAR)
             views = [(name, tokens) for name, tokens in views if len(tokens) <= MAX_TOKENS]
             if unlabelled := [features for _, tokens in views if (features := _features(tokens)) not in self._labels]:
@@ -135,6 +135,11 @@ class DateReader:
 def bundled_reader() -> DateReader:
     """Return the reader that comes with the package."""
     return DateReader()
+
+
+def _names_a_calendar(tokens: list[Token]) -> bool:
+    """Say whether a word names another calendar. Vietnamese "âm" does, but in front of a date it is German "am"."""
+    return any("other_calendar" in token.senses for index, token in enumerate(tokens) if index or token.text != "am")
 
 
 def _features(tokens: list[Token]) -> Features:

@@ -138,6 +138,6 @@ def _doubt(plans: list[Plan]) -> str:
         return reasons.WHICH_CENTURY
     if differ("offset hour"):
         return reasons.WHICH_ZONE
-    if differ("month"):
+    if differ("month") and all("month" in plan["fields"] for plan in plans):
         return reasons.WHICH_ORDER if plans[0]["fields"]["month"][2] else reasons.WHICH_MONTH
     return reasons.WHICH_MEANING

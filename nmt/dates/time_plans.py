@@ -1,15 +1,21 @@
 """Turn the labels that name a time of day and a zone into fields."""
 
+import re
+
 from nmt.dates.labelled import Labelled, RefusedError, combine, cut, each, numbers
 from nmt.dates.plan import Fields, constant
 from nmt.dates.tokens import Token
 
 NIGHT = 18  # the period that runs past midnight
 _LONGEST_FRACTION = 9
+# These match a text's format.
+_DECIMAL = re.compile(r"hh\.mm(?!\.ss)|hh:mm\.ss")
+_PERIOD_AND_NO_CLOCK = re.compile(r"\bam ?hh(?! ?[:\w])")
 
 
 def read_time(text: Labelled) -> list[Fields]:
     """Read the time of day and its zone. Call it first: a word such as "tonight" gives a period as well as a day."""
+    _check_punctuation(text)
     hour, minute, period = text.take("hour"), text.take("minute"), text.take("period")
     if period and "day" in period.senses:  # "last night" also names a day, which would be lost
         raise RefusedError
@@ -30,7 +36,8 @@ def read_time(text: Labelled) -> list[Fields]:
     if hour:
         parts.append(each(hour=numbers(hour, "hour", "number", "ordinal")))
         period = period or next((token for token in text.peek("anchor") if "period" in token.senses), None)
-    is_on_named_day = bool(text.peek("anchor") or text.peek("weekday")) and not text.peek("month")
+    names_a_day = bool(text.peek("anchor") or text.peek("weekday"))
+    is_on_named_day = names_a_day and not text.peek("month")
     overnight = {"overnight": constant(1)}
     if period and (hour or clock):
         starts = numbers(period, "period", lengths=())
@@ -39,11 +46,22 @@ def read_time(text: Labelled) -> list[Fields]:
         if constant(NIGHT) in starts and is_on_named_day:
             # "Friday night at 1" is Saturday to some, and "в пятницу в 1 ночи" is Friday.
             parts.append([overnight] if hour and "hour" in hour.senses else [{}, overnight])
-    elif period and not (text.peek("anchor") or text.peek("weekday")):
+    elif period and not names_a_day:
         raise RefusedError
     elif hour and 0 in hour.senses.get("hour", ()) and is_on_named_day:  # either end of Friday is "Friday at midnight"
         parts.append([{}, overnight])
     return combine(*parts)
+
+
+def _check_punctuation(text: Labelled) -> None:
+    """Refuse a time that is written like a decimal, or like a day."""
+    written = text.format({})
+    if any(len(last.text) == 1 for last in text.peek("second") or text.peek("minute")) and _DECIMAL.search(written):
+        raise RefusedError  # 3.5 h, 10:30.5
+    if "Thh:mm.ss" in written or (text.peek("fraction") and "ss" not in written):
+        raise RefusedError  # a fraction of a minute, as ISO 8601 allows
+    if any(period.text in ("am", "pm") for period in text.peek("period")) and _PERIOD_AND_NO_CLOCK.search(written):
+        raise RefusedError  # "am 12.10.20" is a day in German, and PM 10 is dust
 
 
 def _counts_down(text: Labelled, hour: Token | None, minute: Token) -> bool:

@@ -48,6 +48,12 @@ def test_look_alikes_are_left_alone(fix, header, cells):
     assert [row[1] for row in csv.reader(io.StringIO(run.text))] == [header, *cells]
 
 
+def test_dates_wrapped_as_text_formulas_are_read(fix):
+    run = fix('zip,when\n="02110",="27/04/2021"\n="2011","=""03/05/2021"""\n="2012",=""\n="2013",=TODAY()\n')
+    assert run.text == 'zip,when\n="02110",2021-04-27\n="2011","2021-05-03"\n="2012",=""\n="2013",=TODAY()\n'
+    assert "2 converted, 1 missing, 1 rejected" in run.report.summary()
+
+
 @pytest.mark.parametrize(
     ("header", "cells"),
     [

@@ -8,6 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nmt import normalize_date, normalize_dates
+from nmt.checkpoint import BUNDLED_DATES
+from nmt.dates.lexicon import Lexicon
 from nmt.dates.shapes import Shapes
 
 TODAY = date(2024, 6, 12)
@@ -59,6 +61,18 @@ def test_every_languages_relative_days_come_back():
             if text != opposite and not text.startswith(("+", "-")):  # else CLDR lacks the language's phrase
                 cases.append((text, language, str(TODAY + timedelta(days))))
     check(cases, 0.9)
+
+
+def test_a_filler_in_front_never_changes_the_date():
+    lexicon = Lexicon(BUNDLED_DATES)
+    cases = [
+        (f"{word} {day}", language, normalize_date(day, language).iso)
+        for day in ("12.10.2020", "3.5.2020")
+        for language in sorted(lexicon.main_languages)
+        for word, senses in lexicon.table(language).items()
+        if "filler" in senses and len(senses) > 1
+    ]
+    check(cases, 0.5)
 
 
 @seeded

@@ -123,6 +123,13 @@ Jan. 1, 2020, midnight => 2020-01-01T00:00:00
 AD 1950 => 1950
 en 1950 => 1950
 in 1y2m => 2025-08-12
+am 25.10.2020 => 2020-10-25
+PM 3:00 => 2024-06-12T15:00:00
+3.05 pm => 2024-06-12T15:05:00
+kl. 15 => 2024-06-12T15:00:00
+3 maj 2020 kl. 15 => 2020-05-03T15:00:00
+jutro o godz. 15 => 2024-06-13T15:00:00
+12.30 hs => 2024-06-12T12:30:00
 """)
 
 NOT_DATES = """
@@ -133,6 +140,8 @@ next 3 days|Q1 2020|the 1990s|555-123-4567|192.168.1.10|1.2.3|3.14|12,345|123456
 tomorrow 8-9pm|3, 4 May 2020|3 and 4 May 2020|2020-05-03/2020-05-09|May-June 2020|5 May 2020 5 May 2020|2020-123
 da 3 giorni|från 3 dagar|August 32|Feb 30|32 Jan 20
 c. 1950|um 1950|d. 1950|Est. 1950|Vol 2020|ID 2020|No. 2020|No. 03/2020|v2020|E2020|1950 m|1950 h|at 2030|a las 2030
+A3|3 in|ch. 3|pg 12|M-3|5 g|12.30 m|3/4 c|h 3.5|3.5 h|7.5 hrs|PM 10|am 3.|10:30.5|2020-05-03T10:30.5|2020-05-03T10:30.25
+15/8/2020 âm
 """
 
 
@@ -190,6 +199,7 @@ def test_gives_the_reason(text, hints, reason):
     [
         ("03/04/2020", ["2020-04-03", "2020-03-04"], reasons.WHICH_ORDER),
         ("01/02/03", ["2003-02-01", "2003-01-02", "2001-02-03"], reasons.WHICH_ORDER),
+        ("am 12.10.2020", ["2020-10-12", "2020-12-10"], reasons.WHICH_ORDER),
         ("3/4", ["2024-04-03", "2024-03-04"], reasons.WHICH_ORDER),
         ("3 listopad 2020", ["2020-11-03", "2020-10-03"], reasons.WHICH_MONTH),
         ("कल", ["2024-06-11", "2024-06-13"], reasons.WHICH_MEANING),
@@ -222,12 +232,24 @@ def test_lists_the_readings_of_an_ambiguous_date(text, alternatives, reason):
         ("15/07/1410", {"locale": "pl"}, "1410-07-15"),
         ("2020-05-03T10:00:00Z", {"locale": "pl"}, "2020-05-03T10:00:00Z"),
         ("H22.1.29", {"locale": "ja"}, "2010-01-29"),
+        ("am 12.10.2020", {"locale": "de"}, "2020-10-12"),
+        ("am 03.05.20", {"locale": "de"}, "2020-05-03"),
+        ("am 12.10.", {"locale": "de"}, "2024-10-12"),
+        ("ה-12.10.2020", {"locale": "he"}, "2020-10-12"),  # 10 December was a Thursday, which ה can also mean
+        ("3 ch", {"locale": "vi"}, "2024-06-12T15:00:00"),
         ("3 May 44", {}, "2044-05-03"),
         ("3 May 45", {}, "1945-05-03"),
     ],
 )
 def test_follows_the_hints(text, hints, expected):
     assert normalize_date(text, today=TODAY, **hints).iso == expected
+
+
+def test_readings_of_different_kinds_are_ambiguous():
+    result = normalize_date("H 12.10", today=TODAY)
+    assert (result.status, result.reason) == ("ambiguous", reasons.WHICH_MEANING)
+    # A month of the Heisei era, a time, or a time on a Hungarian Monday.
+    assert sorted(result.alternatives) == ["2000-10", "2024-06-12T12:10:00", "2024-06-17T12:10:00"]
 
 
 def test_a_month_before_a_long_month_ends_is_the_short_months_end():
