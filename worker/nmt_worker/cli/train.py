@@ -61,7 +61,7 @@ def command() -> None:
 @_number("--steps", None, "The length of the run. [default: 10000, or a few hundred to adapt a model]")
 @_number("--rate", None, "The peak learning rate. [default: 0.003, or less with --start]", _ABOVE_ZERO)
 @_number("--batch-tokens", None, "Subwords in a batch. [default: 5000, or less to adapt a model]", click.IntRange(128))
-@_number("--dropout", 0, "Try 0.1 if the run passes over its data many times.", click.FloatRange(0, 0.9))
+@_number("--dropout", 0, "Try 0.1 only for far more than ten passes.", click.FloatRange(0, 0.9))
 @_number("--vocabulary", None, "Subwords shared by both languages. [default: 8000]")
 @_number("--width", None, "The size of each subword's vector. [default: 256]")
 @_number("--heads", None, "Attention heads. [default: 4]")
