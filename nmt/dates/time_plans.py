@@ -15,7 +15,8 @@ _PERIOD_AND_NO_CLOCK = re.compile(r"\bam ?hh(?! ?[:\w])")
 
 def read_time(text: Labelled) -> list[Fields]:
     """Read the time of day and its zone. Call it first: a word such as "tonight" gives a period as well as a day."""
-    _check_punctuation(text)
+    if text.peek("hour") or text.peek("fraction"):
+        _check_punctuation(text)
     hour, minute, period = text.take("hour"), text.take("minute"), text.take("period")
     if period and "day" in period.senses:  # "last night" also names a day, which would be lost
         raise RefusedError
