@@ -9,8 +9,11 @@ from nmt.dates.tokens import SPACED, Token
 # Letters that some language may put beside a year, but that more often make it a code, a measure or a guess:
 # v2020, No. 2020, 1950 m, c. 1950.
 _NOT_A_YEAR = re.compile(r"(?:(?:[a-z]|no|at) |[a-z]{1,3}(?:\. ?)?)9[9/.-]*|9[9/.-]* ?[a-z]{1,2}")
-# The same beside a small number: A3, ch. 3, 3 in, 12.30 m. Only kl, h and u are likelier to mark a time.
-_NOT_A_DAY_OR_HOUR = re.compile(r"(?!kl)[a-z]{1,2}\.?[ -]?99?(?:\.9)?|99?(?:[./]99?)?[ -]?(?!kl|h|u)[a-z]{1,2}\.?")
+# The same beside a small number: A3, ch. 3, 3 in, 12.30 m. Only kl, h and u are likelier to mark a time, and 1.25 h
+# is as likely to be an amount of hours.
+_NOT_A_DAY_OR_HOUR = re.compile(
+    r"(?!kl)[a-z]{1,2}\.?[ -]?99?(?:\.9)?|99?(?:[./]99?)?[ -]?(?!kl|h|u)[a-z]{1,2}\.?|9\.99 ?(?:h|hrs?|u)\.?"
+)
 
 
 def is_convincing(plan: Plan, tokens: list[Token], *, trusted: bool, mended: bool, hinted: str | None) -> bool:

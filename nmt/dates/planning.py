@@ -10,6 +10,7 @@ from nmt.dates.tokens import Label, Token
 from nmt.dates.values import SECONDS_IN
 
 _VERDICTS = {"range": reasons.RANGE, "duration": reasons.DURATION}
+_TIME_WORDS = {"at", "oclock", "time_mark", "unit hour"}
 _NEED_AN_HOUR = {"minute", "second", "fraction", "extra minutes", "minutes to", "utc", "offset sign"}
 
 
@@ -20,6 +21,29 @@ def make_plans(
     index, verdict = labels[-1] if labels else (-1, "")
     if index < 0:
         raise RefusedError(_VERDICTS.get(verdict, reasons.NO_DATE))
+    return [plan for each in _labellings(tokens, labels) for plan in _plans(tokens, each, language, locale, script)]
+
+
+def _labellings(tokens: list[Token], labels: list[Label]) -> list[list[Label]]:
+    """Doubt a time such as 12.10 that no word marks as one, for it can be a day or a decimal.
+
+    Beside a weekday it is read both as a time and as a day, which lasts only if it falls on that weekday.
+    """
+    places = {role: index for index, role in labels}
+    if places.keys() - {"weekday"} != {"hour", "minute"}:
+        return [labels]
+    is_dotted = [token.text for token in tokens[places["hour"] + 1 : places["minute"]]] == ["."]
+    # The "в" of "в пятницу 19.06" goes with the weekday.
+    words = [t for index, t in enumerate(tokens) if index + 1 != places.get("weekday") or "filler" not in t.senses]
+    if not is_dotted or any(word.senses.keys() & _TIME_WORDS or word.text == "@" for word in words):
+        return [labels]
+    if "weekday" not in places:
+        raise RefusedError(reasons.DOTTED_PAIR)
+    # The day comes first, because a column settles a shape by the layout of its first plan.
+    return [[(index, role if role == "weekday" else "bare") for index, role in labels], labels]
+
+
+def _plans(tokens: list[Token], labels: list[Label], language: str, locale: Locale | None, script: str) -> list[Plan]:
     text = Labelled(tokens, labels)
     month_is_named = any(token.senses for token in text.peek("month"))
     times, days = read_time(text), read_day(text)

@@ -80,32 +80,33 @@ class DateReader:
         return AttentionMap([folded[t.start : t.end] for t in tokens or []], [role for _, role in labels], weights)
 
     def _search(self, shape: str, locale: Locale | None) -> Generator[list[Features], None, Reading]:
-        shape, _, script = shape.partition(SCRIPT_TAG)
-        if len(shape) > reasons.MAX_CHARACTERS:
+        written = shape.partition(SCRIPT_TAG)[0]
+        if len(written) > reasons.MAX_CHARACTERS:
             return refusal(reasons.TOO_LONG)
-        folded = fold(shape)
+        folded = fold(written)
         atoms = split(folded)
         # Folding makes digits of superscripts and fractions, which must not join a date's own.
-        if sum(map(str.isdigit, folded)) != shape.count("9"):
+        if sum(map(str.isdigit, folded)) != written.count("9"):
             return refusal(reasons.NO_DATE)
-        reading = yield from self._search_languages(atoms, locale, script, mended=False)
+        reading = yield from self._search_languages(atoms, locale, shape, mended=False)
         if (
             reading["reason"] == reasons.UNKNOWN_WORDS
-            and shape.count("9") > 2
+            and written.count("9") > 2
             and (mended := self._lexicon.mend(atoms))
         ):
-            second = yield from self._search_languages(mended, locale, script, mended=True)
+            second = yield from self._search_languages(mended, locale, shape, mended=True)
             return second if second["plans"] else reading
         return reading
 
     def _search_languages(
-        self, atoms: list[Atom], locale: Locale | None, script: str, *, mended: bool
+        self, atoms: list[Atom], locale: Locale | None, shape: str, *, mended: bool
     ) -> Generator[list[Features], None, Reading]:
+        written, _, script = shape.partition(SCRIPT_TAG)
         reason, hinted = reasons.UNKNOWN_WORDS, locale.language if locale else None
         trusted = {COMMON, "en", hinted} if hinted else {COMMON, *self._lexicon.main_languages}
         for languages in self._lexicon.tiers(atoms, hinted):
             views = [(name, tokens) for name in languages if (tokens := self._lexicon.tokens(atoms, name))]
-            if any(_names_a_calendar(tokens) for _, tokens in views):
+            if any(_names_a_calendar(tokens, written) for _, tokens in views):
                 return refusal(reasons.OTHER_CALENDAR)
             views = [(name, tokens) for name, tokens in views if len(tokens) <= MAX_TOKENS]
             if unlabelled := [features for _, tokens in views if (features := _features(tokens)) not in self._labels]:
@@ -137,9 +138,10 @@ def bundled_reader() -> DateReader:
     return DateReader()
 
 
-def _names_a_calendar(tokens: list[Token]) -> bool:
-    """Say whether a word names another calendar. Vietnamese "âm" does, but in front of a date it is German "am"."""
-    return any("other_calendar" in token.senses for index, token in enumerate(tokens) if index or token.text != "am")
+def _names_a_calendar(tokens: list[Token], written: str) -> bool:
+    """Say whether a word names another calendar. Vietnamese "âm" does, but a leading "am" with no accent is German."""
+    is_german = bool(tokens) and tokens[0].text == "am" and "am" in written.lower()
+    return any("other_calendar" in token.senses for token in tokens[is_german:])
 
 
 def _features(tokens: list[Token]) -> Features:

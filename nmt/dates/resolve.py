@@ -132,12 +132,14 @@ def _doubt(plans: list[Plan]) -> str:
     def differ(name: str) -> bool:
         return len({str(plan["fields"].get(name)) for plan in plans}) > 1
 
+    if len({"month" in plan["fields"] for plan in plans}) > 1:  # a date or a time
+        return reasons.WHICH_MEANING
     if len({plan["order"] for plan in plans if plan["rank"] == plans[0]["rank"]}) > 1:
         return reasons.WHICH_ORDER
     if differ("century"):
         return reasons.WHICH_CENTURY
     if differ("offset hour"):
         return reasons.WHICH_ZONE
-    if differ("month") and all("month" in plan["fields"] for plan in plans):
+    if differ("month"):
         return reasons.WHICH_ORDER if plans[0]["fields"]["month"][2] else reasons.WHICH_MONTH
     return reasons.WHICH_MEANING

@@ -124,3 +124,9 @@ def test_a_list_gets_alternatives_where_a_file_would_stop():
     assert [result.status for result in results] == ["ambiguous", "ok", "invalid", "invalid"]
     assert results[0].alternatives == ["2040-03-15", "1940-03-15"]
     assert normalize_dates([]) == []
+
+
+def test_a_weekday_and_a_dotted_pair_stay_ambiguous_where_both_a_day_and_a_time_fit():
+    time, either = normalize_dates(["Freitag 19.30", "Freitag 14.06"], today=TODAY)
+    assert time.iso == "2024-06-14T19:30:00"
+    assert (either.iso, either.alternatives) == (None, ["2024-06-14", "2024-06-14T14:06:00"])

@@ -130,6 +130,10 @@ kl. 15 => 2024-06-12T15:00:00
 3 maj 2020 kl. 15 => 2020-05-03T15:00:00
 jutro o godz. 15 => 2024-06-13T15:00:00
 12.30 hs => 2024-06-12T12:30:00
+at 12.10 => 2024-06-12T12:10:00
+Friday 19.30 => 2024-06-14T19:30:00
+Friday @ 14.06 => 2024-06-14T14:06:00
+в пятницу в 14.06 => 2024-06-14T14:06:00
 """)
 
 NOT_DATES = """
@@ -141,7 +145,7 @@ tomorrow 8-9pm|3, 4 May 2020|3 and 4 May 2020|2020-05-03/2020-05-09|May-June 202
 da 3 giorni|från 3 dagar|August 32|Feb 30|32 Jan 20
 c. 1950|um 1950|d. 1950|Est. 1950|Vol 2020|ID 2020|No. 2020|No. 03/2020|v2020|E2020|1950 m|1950 h|at 2030|a las 2030
 A3|3 in|ch. 3|pg 12|M-3|5 g|12.30 m|3/4 c|h 3.5|3.5 h|7.5 hrs|PM 10|am 3.|10:30.5|2020-05-03T10:30.5|2020-05-03T10:30.25
-15/8/2020 âm
+15/8/2020 âm|âm 15/8/2020|1.25 h|7.50 hrs
 """
 
 
@@ -174,6 +178,10 @@ def test_refuses_what_is_not_one_date(text):
         ("3 May 2020 15:00:00 +0300 +0400", {}, FAULTS[Fault.OFFSET]),
         ("3 May 3000", {}, FAULTS[Fault.YEAR]),
         ("3 - 5 May 2020", {}, reasons.RANGE),
+        ("12.30 in", {}, reasons.DOTTED_PAIR),
+        ("on 12.10", {}, reasons.DOTTED_PAIR),
+        ("den 12.10", {"locale": "sv"}, reasons.DOTTED_PAIR),
+        ("il 12.10", {"locale": "it"}, reasons.DOTTED_PAIR),
         ("next week", {}, reasons.WHOLE_WEEK),
         ("in 2 hours", {"today": TODAY}, reasons.NEEDS_CLOCK),
         ("3 May 2020" + " " * 200, {}, reasons.TOO_LONG),
@@ -205,6 +213,8 @@ def test_gives_the_reason(text, hints, reason):
         ("कल", ["2024-06-11", "2024-06-13"], reasons.WHICH_MEANING),
         ("half 3", ["2024-06-12T02:30:00", "2024-06-12T03:30:00"], reasons.WHICH_MEANING),
         ("Friday at midnight", ["2024-06-14T00:00:00", "2024-06-15T00:00:00"], reasons.WHICH_MEANING),
+        ("Freitag 14.06", ["2024-06-14", "2024-06-14T14:06:00"], reasons.WHICH_MEANING),
+        ("в пятницу 14.06", ["2024-06-14", "2024-06-14T14:06:00"], reasons.WHICH_MEANING),
         ("tonight at 1", ["2024-06-12T01:00:00", "2024-06-13T01:00:00"], reasons.WHICH_MEANING),
         ("3 May 2020 9:00 BST", ["2020-05-03T09:00:00+01:00", "2020-05-03T09:00:00+06:00"], reasons.WHICH_ZONE),
     ],
@@ -236,6 +246,7 @@ def test_lists_the_readings_of_an_ambiguous_date(text, alternatives, reason):
         ("am 03.05.20", {"locale": "de"}, "2020-05-03"),
         ("am 12.10.", {"locale": "de"}, "2024-10-12"),
         ("ה-12.10.2020", {"locale": "he"}, "2020-10-12"),  # 10 December was a Thursday, which ה can also mean
+        ("9.30 h", {"locale": "de"}, "2024-06-12T09:30:00"),
         ("3 ch", {"locale": "vi"}, "2024-06-12T15:00:00"),
         ("3 May 44", {}, "2044-05-03"),
         ("3 May 45", {}, "1945-05-03"),
