@@ -4,13 +4,14 @@ from nmt.dates import calendars, reasons
 from nmt.dates.day_plans import Day, read_day
 from nmt.dates.labelled import Labelled, RefusedError, combine
 from nmt.dates.lexicon import Locale
-from nmt.dates.plan import MONTH_AND_NUMBER, MONTH_BETWEEN_NUMBERS, Fields, Plan, has_day
+from nmt.dates.plan import MONTH_AND_NUMBER, MONTH_BETWEEN_NUMBERS, Fields, Plan, constant, has_day
 from nmt.dates.time_plans import read_time
 from nmt.dates.tokens import Label, Token
 from nmt.dates.values import SECONDS_IN
 
 _VERDICTS = {"range": reasons.RANGE, "duration": reasons.DURATION}
 _TIME_WORDS = {"at", "oclock", "time_mark", "unit hour"}
+_RELATIVE_ROLES = {"weekday", "anchor", "shift", "shifted", "amount", "unit", "span", "direction"}
 _NEED_AN_HOUR = {"minute", "second", "fraction", "extra minutes", "minutes to", "utc", "offset sign"}
 
 
@@ -21,26 +22,45 @@ def make_plans(
     index, verdict = labels[-1] if labels else (-1, "")
     if index < 0:
         raise RefusedError(_VERDICTS.get(verdict, reasons.NO_DATE))
-    return [plan for each in _labellings(tokens, labels) for plan in _plans(tokens, each, language, locale, script)]
-
-
-def _labellings(tokens: list[Token], labels: list[Label]) -> list[list[Label]]:
-    """Doubt a time such as 12.10 that no word marks as one, for it can be a day or a decimal.
-
-    Beside a weekday it is read both as a time and as a day, which lasts only if it falls on that weekday.
-    """
-    places = {role: index for index, role in labels}
-    if places.keys() - {"weekday"} != {"hour", "minute"}:
-        return [labels]
-    is_dotted = [token.text for token in tokens[places["hour"] + 1 : places["minute"]]] == ["."]
-    # The "в" of "в пятницу 19.06" goes with the weekday.
-    words = [t for index, t in enumerate(tokens) if index + 1 != places.get("weekday") or "filler" not in t.senses]
-    if not is_dotted or any(word.senses.keys() & _TIME_WORDS or word.text == "@" for word in words):
-        return [labels]
-    if "weekday" not in places:
+    if not _is_unmarked_pair(tokens, labels):
+        return _plans(tokens, labels, language, locale, script)
+    day_roles = {role for _, role in labels} - {"hour", "minute"}
+    if not day_roles:
         raise RefusedError(reasons.DOTTED_PAIR)
-    # The day comes first, because a column settles a shape by the layout of its first plan.
-    return [[(index, role if role == "weekday" else "bare") for index, role in labels], labels]
+    times = _plans(tokens, labels, language, locale, script)
+    # The days come first, because a column settles a shape by the layout of its first plan.
+    if day_roles == {"weekday"}:
+        as_day = [(index, role if role == "weekday" else "bare") for index, role in labels]
+        return _plans(tokens, as_day, language, locale, script) + times
+    return [day for time in times for day in _restatements(time)] + times
+
+
+def _is_unmarked_pair(tokens: list[Token], labels: list[Label]) -> bool:
+    """Say whether the time is a pair such as 12.10 that nothing marks as one, so that it can be a day or a decimal."""
+    places = {role: index for index, role in labels}
+    if places.keys() - _RELATIVE_ROLES != {"hour", "minute"}:
+        return False
+    is_dotted = [token.text for token in tokens[places["hour"] + 1 : places["minute"]]] == ["."]
+    # The "в" of "в пятницу 19.06" goes with the day, and so does the "в" of "в следующую пятницу".
+    day_places = {index for role, index in places.items() if role in _RELATIVE_ROLES}
+    words = [t for index, t in enumerate(tokens) if index + 1 not in day_places or "filler" not in t.senses]
+    return is_dotted and not any(word.senses.keys() & _TIME_WORDS or word.text == "@" for word in words)
+
+
+def _restatements(time: Plan) -> list[Plan]:
+    """Read the pair of "morgen 13.06" as that day's date, in either order. Such a plan lasts only if they agree."""
+    fields = dict(time["fields"])
+    first, second = fields.pop("hour"), fields.pop("minute")
+    if "period" in fields:
+        return []
+    days = [fields]
+    if "weekday shift" in fields and "direction" not in fields:  # to some, "next Friday" is a week further off
+        days.append(fields | {"direction": fields["weekday shift"], "weeks": constant(1)})
+    return [
+        {**time, "fields": day | {"its day": one, "its month": other}, "format": time["format"].replace("hh.mm", order)}
+        for day in days
+        for one, other, order in ((first, second, "D.M"), (second, first, "M.D"))
+    ]
 
 
 def _plans(tokens: list[Token], labels: list[Label], language: str, locale: Locale | None, script: str) -> list[Plan]:

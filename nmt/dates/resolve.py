@@ -132,7 +132,7 @@ def _doubt(plans: list[Plan]) -> str:
     def differ(name: str) -> bool:
         return len({str(plan["fields"].get(name)) for plan in plans}) > 1
 
-    if len({"month" in plan["fields"] for plan in plans}) > 1:  # a date or a time
+    if len({"hour" in plan["fields"] for plan in plans}) > 1:  # a date or a time
         return reasons.WHICH_MEANING
     if len({plan["order"] for plan in plans if plan["rank"] == plans[0]["rank"]}) > 1:
         return reasons.WHICH_ORDER

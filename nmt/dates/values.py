@@ -54,6 +54,9 @@ class Values:
         self.require(_within(self.days, _FIRST_DAY, _LAST_DAY), Fault.YEAR)
         if "past" in self.names:
             self.require(self.days <= gregorian.day_number(clock.now), Fault.DAY)
+        if "its day" in self.names:  # a date written beside a relative day
+            months, day = month_and_day(self.days)
+            self.require((day == self["its day"]) & (months % 12 + 1 == self["its month"]), Fault.DAY)
         if "zero" in self.names:
             self.require(self["zero"] == 0, Fault.TIME)
         if "first day" in self.names:
