@@ -73,7 +73,7 @@ class TransformerRecipe:
         self.model = Transformer(replace(size, vocabulary=len(self._subwords)), options.dropout)
         if options.start:
             transformer_export.load_exported(self.model, options.start)
-        optimizer = Muon(weight_decay=0.05, adam_weight_decay=0.01, adam_beta_2=0.98, epsilon=1e-9)
+        optimizer = Muon(weight_decay=0.15, adam_weight_decay=0.01, adam_beta_2=0.98, epsilon=1e-9)
         self._compiled = keras.config.backend() == "jax"  # once for each shape of batch, so there must be few
         self.model.compile(optimizer=optimizer, jit_compile=self._compiled)
 
