@@ -11,6 +11,8 @@ from nmt.dates.values import SECONDS_IN
 
 _VERDICTS = {"range": reasons.RANGE, "duration": reasons.DURATION}
 _TIME_WORDS = {"at", "oclock", "time_mark", "unit hour"}
+# Folded words that bring in a day as readily as a time: Greek "στις 12" is "at 12" and "on the 12th".
+_AT_OR_ON = {"ca": "a", "el": "στισ", "es": "a", "ga": "ar", "he": "ב", "pt": "a", "ro": "la", "vi": "hoi"}
 _RELATIVE_ROLES = {"weekday", "anchor", "shift", "shifted", "amount", "unit", "span", "direction"}
 _NEED_AN_HOUR = {"minute", "second", "fraction", "extra minutes", "minutes to", "utc", "offset sign"}
 
@@ -22,7 +24,10 @@ def make_plans(
     index, verdict = labels[-1] if labels else (-1, "")
     if index < 0:
         raise RefusedError(_VERDICTS.get(verdict, reasons.NO_DATE))
-    if not _is_unmarked_pair(tokens, labels):
+    is_lone_number = [role for _, role in labels] == ["hour"] and tokens[index].text.isdigit()
+    if is_lone_number and _is_at_or_on(tokens, language):
+        raise RefusedError(reasons.HOUR_OR_DAY)
+    if not _is_unmarked_pair(tokens, labels, language):
         return _plans(tokens, labels, language, locale, script)
     day_roles = {role for _, role in labels} - {"hour", "minute"}
     if not day_roles:
@@ -35,7 +40,16 @@ def make_plans(
     return [day for time in times for day in _restatements(time)] + times
 
 
-def _is_unmarked_pair(tokens: list[Token], labels: list[Label]) -> bool:
+def _time_words(tokens: list[Token]) -> set[str]:
+    return {token.text for token in tokens if token.senses.keys() & _TIME_WORDS or token.text == "@"}
+
+
+def _is_at_or_on(tokens: list[Token], language: str) -> bool:
+    """Say whether the only word that marks a time can mark a day too."""
+    return _time_words(tokens) == {_AT_OR_ON.get(language)}
+
+
+def _is_unmarked_pair(tokens: list[Token], labels: list[Label], language: str) -> bool:
     """Say whether the time is a pair such as 12.10 that nothing marks as one, so that it can be a day or a decimal."""
     places = {role: index for index, role in labels}
     if places.keys() - _RELATIVE_ROLES != {"hour", "minute"}:
@@ -44,7 +58,7 @@ def _is_unmarked_pair(tokens: list[Token], labels: list[Label]) -> bool:
     # The "в" of "в пятницу 19.06" goes with the day, and so does the "в" of "в следующую пятницу".
     day_places = {index for role, index in places.items() if role in _RELATIVE_ROLES}
     words = [t for index, t in enumerate(tokens) if index + 1 not in day_places or "filler" not in t.senses]
-    return is_dotted and not any(word.senses.keys() & _TIME_WORDS or word.text == "@" for word in words)
+    return is_dotted and (not _time_words(words) or _is_at_or_on(words, language))
 
 
 def _restatements(time: Plan) -> list[Plan]:

@@ -135,6 +135,10 @@ Friday 19.30 => 2024-06-14T19:30:00
 Friday @ 14.06 => 2024-06-14T14:06:00
 в пятницу в 14.06 => 2024-06-14T14:06:00
 morgen 14.06 => 2024-06-13T14:06:00
+αύριο στις 12.10 => 2024-06-13T12:10:00
+στις 12 η ώρα => 2024-06-12T12:00:00
+a mediodía => 2024-06-12T12:00:00
+à uma => 2024-06-12T01:00:00
 завтра в 13.06 => 2024-06-13T13:06:00
 next Friday 8.30 => 2024-06-14T08:30:00
 in 13 days 25.06 => 2024-06-25
@@ -186,6 +190,11 @@ def test_refuses_what_is_not_one_date(text):
         ("on 12.10", {}, reasons.DOTTED_PAIR),
         ("den 12.10", {"locale": "sv"}, reasons.DOTTED_PAIR),
         ("il 12.10", {"locale": "it"}, reasons.DOTTED_PAIR),
+        ("στις 12.10.", {}, reasons.DOTTED_PAIR),
+        ("ב12.10", {}, reasons.DOTTED_PAIR),
+        ("a 12.10", {"locale": "pt"}, reasons.DOTTED_PAIR),
+        ("στις 12", {}, reasons.HOUR_OR_DAY),
+        ("la 12", {"locale": "ro"}, reasons.HOUR_OR_DAY),
         ("next week", {}, reasons.WHOLE_WEEK),
         ("in 2 hours", {"today": TODAY}, reasons.NEEDS_CLOCK),
         ("3 May 2020" + " " * 200, {}, reasons.TOO_LONG),
